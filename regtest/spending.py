@@ -77,7 +77,11 @@ def spending_tx(
 
 
 def submit(node: RegtestNode, tx: Tx) -> float:
-    """Offers `tx` to the mempool. Returns the seconds that the call took, or raises Rejected."""
+    """Offers `tx` to the mempool. Returns the seconds that the call took, or raises Rejected.
+
+    The node limits validation time only for transactions that come from peers. A slow spend is accepted
+    here and still not relayed, so compare the result with `policy.MAX_VALIDATION_SECONDS`.
+    """
     raw = tx.to_hex()
     start = time.perf_counter()
     node.rpc.call("sendrawtransaction", raw)
@@ -109,6 +113,7 @@ def broadcast(node: RegtestNode, lock: bytes, unlock: bytes) -> Broadcast:
 def rejection(node: RegtestNode, lock: bytes, unlock: bytes) -> str | None:
     """Why the node will not relay a spend of `lock` by `unlock`, or None if it will.
 
+    This covers all of relay policy but the time limit (see `submit`).
     A failure to fund is raised, so that it cannot pass for a verdict on the spend.
     """
     tx = spending_tx(fund(node, lock), unlock)
