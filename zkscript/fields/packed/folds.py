@@ -1,0 +1,138 @@
+"""Folds: taking packed products modulo the ring's modulus, and laying several side by side.
+
+Either fold gives one positive number in which every slot of every value is its remainder plus the
+bias. The values lie `stride` bytes apart.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+from zkscript.fields.packed import slots
+from zkscript.fields.packed.lanes import Lanes
+from zkscript.fields.packed.slots import Bounds
+from zkscript.script import Modulus, Number
+from zkscript.script import opcodes as op
+
+Unfolded = tuple[Number, Bounds]
+
+
+class Fold(ABC):
+    def __init__(self, modulus: Modulus, lanes: Lanes, spare_bits: int) -> None:
+        self.program, self.lanes = modulus.program, lanes
+        self.barrett = slots.barrett_for(lanes)
+        self.bits = self.barrett.width + spare_bits
+        """The width of a slot: W is 2 to this power."""
+        self.stride = (lanes.slots * self.bits - spare_bits) // 8
+        self._bias = self.program.number(1 << self.barrett.bias_bits) // modulus.number * modulus.number
+
+    def ones(self, count: int) -> Number:
+        """The constant with a 1 in every slot of that many values."""
+        return _product(
+            self.program.comb(self.bits, self.lanes.slots), self.program.comb(8 * self.stride, count)
+        )
+
+    def bounds(self, slot: slots.Interval, count: int) -> slots.Interval:
+        """The bounds of that many values side by side, given those of each slot."""
+        return slots.evaluate(
+            (slots.evaluate((slot,) * self.lanes.slots, self.bits),) * count, 8 * self.stride
+        )
+
+    def rank(self, value: Unfolded) -> int:
+        """Values are merged in the order of this key."""
+        return 0
+
+    @abstractmethod
+    def merge(self, values: Sequence[Unfolded]) -> Number: ...
+
+    @abstractmethod
+    def multiply(self, a: Number, b: Number) -> Number:
+        """A number that `merge` takes as the product."""
+
+
+class SplitFold(Fold):
+    """For the modulus Wⁿ + 256, which as an integer is 256·(B + 1) with B = 256^stride.
+
+    A product cut at `stride` bytes into low and high is congruent to low − high, so no division is
+    needed. The low part has exactly the length that the next value has to start at, so each cut also
+    lays its value under those before it. The running total is kept negative, which turns the
+    subtraction into an ADD whose operands may come in either order.
+    """
+
+    def __init__(self, modulus: Modulus, lanes: Lanes) -> None:
+        super().__init__(modulus, lanes, spare_bits=8)
+        self._base = 1 << 8 * self.stride
+
+    @staticmethod
+    def serves(lanes: Lanes) -> bool:
+        return (lanes.a, lanes.b) == (0, 16)
+
+    def multiply(self, a: Number, b: Number) -> Number:
+        return a * b
+
+    def rank(self, value: Unfolded) -> int:
+        return 0 if self._borrow(value) else 1
+
+    def _borrow(self, value: Unfolded) -> int | None:
+        """1 if the low slots sum to a negative number, so that low − high is too large by B + 1.
+
+        0 if they do not. None if that is unknown, or the high part might not be a minimal number.
+        """
+        number, bounds = value
+        lo, hi = slots.evaluate(bounds[: self.lanes.slots], self.bits)
+        assert max(-lo, hi) < self._base // 4
+        return None if number.lo < self._base or lo < 0 <= hi else int(hi < 0)
+
+    def merge(self, values: Sequence[Unfolded]) -> Number:
+        program, base, count = self.program, self._base, len(values)
+        modulus = program.number(base) + 1
+        bias = _product(self._bias, self.ones(count)) - base**count
+        total = program.number(-1)  # its 1 ends on top, and keeps the total minimal and negative
+        for position, value in reversed(list(enumerate(values))):
+            number, borrow = value[0], self._borrow(value)
+            if borrow is None:
+                number += modulus * (base // 4)  # makes both parts positive, and cancels in low − high
+                assert number.lo >= base
+            elif borrow:
+                bias -= modulus * base**position
+            lo, hi = slots.evaluate(slots.fold(value[1], self.lanes), self.bits)
+            excess = base + 1 if borrow else 0
+            code = (number, program.number(self.stride), op.SPLIT, op.SWAP, total, op.CAT, op.ADD)
+            shifted = (total.lo << 8 * self.stride) - excess, (total.hi << 8 * self.stride) - excess
+            total = program.compose(code, shifted[0] - hi, shifted[1] - lo)
+        return (bias - total).known(*self.bounds(self.barrett.biased, count))
+
+
+class DivisionFold(Fold):
+    """For any modulus: the remainder is taken with MOD, which is shorter than a split but slower."""
+
+    def __init__(self, modulus: Modulus, lanes: Lanes) -> None:
+        super().__init__(modulus, lanes, spare_bits=0)
+        self._x = self.program.number(1 << self.bits * lanes.half)
+        self._modulus = (self._x - 2 * lanes.a) * self._x + (lanes.a**2 + lanes.b**2)
+        longest = min(self.program.threshold, 2 * self.stride)
+        self._lift = self._modulus * (1 << 8 * (longest - self.stride) - 8)
+
+    def multiply(self, a: Number, b: Number) -> Number:
+        if op.length(a.magnitude) + op.length(b.magnitude) + 2 <= self.program.threshold:
+            return a * b
+        # In halves, so that no number is more than one and a half values long.
+        return a * (b // self._x) % self._modulus * self._x + a * (b % self._x)
+
+    def merge(self, values: Sequence[Unfolded]) -> Number:
+        bias = self._bias * self.ones(1)
+        folded = []
+        for number, _ in values:
+            # MOD keeps the sign of its left operand, so that must be made positive.
+            positive = number + (bias if number.lo + bias.lo >= 0 else bias + self._lift)
+            assert positive.lo >= 0
+            folded.append((positive % self._modulus).known(*self.bounds(self.barrett.biased, 1)))
+        strings = [each.to_bytes(self.stride) for each in folded[:-1]] + [folded[-1].to_bytes()]
+        return reduce(add, strings).to_number(*self.bounds(self.barrett.biased, len(values)))
+
+
+def _product(a: Number, b: Number) -> Number:
+    return a if b.hi == 1 else a * b

@@ -1,0 +1,49 @@
+"""Barrett reduction of every slot at once, for as many packed values as fit in one number."""
+
+from collections.abc import Sequence
+
+from zkscript.fields.packed.folds import Fold, Unfolded
+from zkscript.fields.packed.slots import Bounds, top_bit
+from zkscript.script import Modulus, Number
+from zkscript.script.sharing import Shared
+
+_MOST_VALUES = 4  # each size of batch needs its own masks, and more are seldom ready together
+
+
+class Reduction:
+    """Takes packed values to ones of the same class whose slots all lie in `Barrett.result`."""
+
+    def __init__(self, modulus: Modulus, fold: Fold) -> None:
+        self._q, self._fold, self._barrett = modulus.number, fold, fold.barrett
+        self._bounds: dict[Shared, Bounds] = {}
+        room = modulus.program.threshold - (self._barrett.factor.bit_length() + 7) // 8
+        self.capacity = max(1, min(room // fold.stride, _MOST_VALUES))
+
+    def reduce(self, number: Number, bounds: Bounds) -> Number:
+        """The caller has proven that no slot of the folded value exceeds `Barrett.capacity`."""
+        request = Shared(self, number, *self._fold.bounds(self._barrett.result, 1))
+        self._bounds[request] = bounds
+        return request
+
+    def apply(self, requests: Sequence[Shared]) -> list[Number]:
+        fold, result = self._fold, self._barrett.result
+        values: dict[Shared, Unfolded] = {each: (each.operand, self._bounds[each]) for each in requests}
+        order = sorted(requests, key=lambda each: fold.rank(values[each]))
+        rest = self._barrett_step(fold.merge([values[each] for each in order]), len(order)).to_bytes()
+        pieces = {}
+        for request in order[:-1]:
+            pieces[request], rest = rest.split(fold.stride)
+        pieces[order[-1]] = rest
+        return [pieces[request].to_number(*fold.bounds(result, 1)) for request in requests]
+
+    def _barrett_step(self, t: Number, count: int) -> Number:
+        barrett, fold, program = self._barrett, self._fold, t.program
+        scale = program.number(1 << barrett.shift)
+
+        def keep(value: Number, low: int, slot: tuple[int, int]) -> Number:
+            mask = (program.number(1 << top_bit(slot)) - (1 << low)) * fold.ones(count)
+            return value.masked(mask, *fold.bounds(slot, count))
+
+        cleared = keep(t, barrett.low, barrett.cleared)
+        quotients = keep(cleared * (scale // self._q), barrett.shift, barrett.scaled) // scale
+        return (t - quotients * self._q).known(*fold.bounds(barrett.result, count))

@@ -1,0 +1,60 @@
+"""The Miller loop of the optimal ate pairing, over any number of pairs and any form of Fq12."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+from zkscript.curves import Curve
+
+E = TypeVar("E")
+Line = TypeVar("Line", covariant=True)
+
+
+class Walk(Protocol[Line]):
+    """A point T that starts at a pair's Q. Each move gives the value at P of the line that it used.
+
+    A line may be off by a factor in Fq6, which both the final exponentiation and the residue check ignore.
+    """
+
+    def double(self) -> Line: ...
+
+    def add(self, sign: int, power: int = 0) -> Line:
+        """Add sign·ψ^power(Q)."""
+
+    def require_in_g2(self, sign: int, power: int) -> None:
+        """Require T = sign·ψ^power(Q), if Q is the spender's."""
+
+
+def miller_loop(
+    curve: Curve,
+    walks: Sequence[Walk[E]],
+    step: Callable[[E | None, list[E]], E],
+    riders: Callable[[int], Iterable[E]] = lambda position: (),
+) -> E:
+    """The product of the pairs' Miller values. `step(f, factors)` is f² times the factors.
+
+    The factors that `riders(t)` gives are multiplied in t squarings before the end, so they come out
+    raised to 2^t: that exponentiates them without any squaring of their own.
+    """
+    f: E | None = None
+    for position, digit in _positions(curve):
+        lines = []
+        if position < len(curve.loop) - 1:
+            lines += [walk.double() for walk in walks]
+            lines += [walk.add(digit) for walk in walks if digit]
+        if position == 0:
+            for power, sign in enumerate(curve.frobenius_digits[:-1], start=1):
+                lines += [walk.add(sign, power) for walk in walks]
+        if factors := [*lines, *riders(position)]:
+            f = step(f, factors)
+    assert f is not None
+    return f
+
+
+def require_in_g2(curve: Curve, walks: Sequence[Walk[E]]) -> None:
+    """The subgroup check, after the loop: n·Q + c₁·ψ(Q) + c₂·ψ²(Q) + … is zero only for Q in G2."""
+    for walk in walks:
+        walk.require_in_g2(-curve.frobenius_digits[-1], len(curve.frobenius_digits))
+
+
+def _positions(curve: Curve) -> Iterator[tuple[int, int]]:
+    return zip(reversed(range(len(curve.loop))), curve.loop, strict=True)

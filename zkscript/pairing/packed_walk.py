@@ -1,0 +1,164 @@
+"""The Miller loop's points in packed numbers: one number for a point in every lane, and no hints.
+
+The curve y² = x³ + b is carried to x³ + 3y²z + z³ = 0 by scaling its coordinates. Then x, y and z of
+a point of G2 lie in three different grades, so their sum L holds the whole point, and the group law
+is a few products of whole numbers. docs/packed.md derives the formulas.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from zkscript.curves import G1, G2, Curve, Point
+from zkscript.fields import Fq2, Fq12
+from zkscript.fields.packed import Lanes, Packed, PackedRing
+from zkscript.pairing.equation import Pair
+
+_X = 5  # the grade of x. It holds the top slot, so masking it leaves a minimal number
+_CUBIC = 3  # the grade of x³, y²z and z³
+
+
+class CubicModel:
+    """The map (X, Y) → (X/∛b : Y/√(−3b) : 1), in each lane of a ring."""
+
+    def __init__(self, curve: Curve, lanes: Lanes) -> None:
+        self._curve, self._lanes = curve, lanes
+        tower, b = curve.tower, Fq2(curve.tower, curve.g1.b.value, 0)
+        cube_roots = [
+            tower.monomial(c, i) for i in (2, 4) for c in (b * tower.xi ** (i // 2)).inverse().roots(3)
+        ]
+        square_root = tower.monomial((-3 * b).inverse().roots(2)[0], 0)
+        # Any root will do, so take the one that is shortest to write.
+        self._scales = [
+            Point(min(cube_roots, key=lambda root: lanes.weight(root, lane)), square_root)
+            for lane in range(lanes.count)
+        ]
+        x_over_z = min(lanes.coefficients(self._scales[0].x * curve.untwist.x, 0)) % 6
+        self.z = (_X - x_over_z) % 6
+        self.y = (self.z + 3) % 6
+
+    def of_g1(self, point: G1, lane: int) -> Point[Fq12]:
+        """x and y, where z is 1."""
+        scale = self._scales[lane]
+        return Point(scale.x.scaled(point.x.value), scale.y.scaled(point.y.value))
+
+    def of_g2(self, point: G2, lane: int) -> Fq12:
+        """x + y + z, where z is W to the power of its grade."""
+        tower, scale, untwist = self._curve.tower, self._scales[lane], self._curve.untwist
+        z = self._lanes.root(lane) ** self.z
+        x = tower.monomial(point.x, 0) * (untwist.x * scale.x * z)
+        return x + tower.monomial(point.y, 0) * (untwist.y * scale.y * z) + z
+
+    @property
+    def odd_lines(self) -> int:
+        """How many lines of a pair come after the last squaring and are off by w, which is not in Fq6.
+
+        The tangent is off by 2yz, which is odd, and a chord by x·z.
+        """
+        chords = abs(self._curve.loop[-1]) + len(self._curve.frobenius_digits) - 1
+        return 1 + chords * ((_X + self.z) % 2)
+
+
+@cache
+def cubic_model(curve: Curve, lanes: Lanes) -> CubicModel:
+    return CubicModel(curve, lanes)
+
+
+@dataclass(frozen=True)
+class _Coordinates:
+    """A point. Whatever the next move does not use is dead code, and costs nothing."""
+
+    x: Packed
+    y: Packed
+    z: Packed
+    sum: Packed
+
+    def negated(self) -> _Coordinates:
+        return _Coordinates(self.x, -self.y, self.z, self.x + self.z - self.y)
+
+
+@dataclass(frozen=True)
+class _Addend:
+    """A point Q, and the cross product Q × P, whose product with T is the chord's value at P."""
+
+    sum: Packed
+    cross: tuple[Packed, Packed, Packed]
+
+
+class PackedWalk:
+    """Walks one pair in each lane."""
+
+    def __init__(self, curve: Curve, ring: PackedRing, pairs: Sequence[tuple[Pair, G1]]) -> None:
+        self._curve, self._ring, self._part = curve, ring, ring.program.part
+        self._model = model = cubic_model(curve, ring.lanes)
+        self._pairs = [pair for pair, _ in pairs]
+        images = [model.of_g1(p, lane) for lane, (_, p) in enumerate(pairs)]
+        self._px = ring.pack([image.x for image in images]).compact()
+        self._py = ring.pack([image.y for image in images]).compact()
+        self._z = ring.polynomial({model.z: 1})
+        self._t = self._image(0)
+        self._sign = 1
+        """The walk's point is this times `_t`: every move gives the negative of the point wanted."""
+        self._addends = {(1, 0): self._addend(self._t)}
+        if -1 in curve.loop:
+            self._addends[-1, 0] = self._addend(self._t.negated())
+
+    def _image(self, power: int) -> _Coordinates:
+        """ψ^power(Q)."""
+        images = [self._curve.frobenius(pair.q, power) for pair in self._pairs]
+        whole = self._ring.pack([self._model.of_g2(image, lane) for lane, image in enumerate(images)])
+        return _Coordinates(whole.grades(_X), whole.grades(self._model.y), self._z, whole.reduced())
+
+    def _addend(self, q: _Coordinates) -> _Addend:
+        px, py = self._px, self._py
+        cross = (q.y - q.z * py, q.z * px - q.x, q.x * py - q.y * px)
+        return _Addend(q.sum, (cross[0].reduced(), cross[1].reduced(), cross[2].reduced()))
+
+    def double(self) -> Packed:
+        y, z = self._model.y, self._model.z
+        with self._part("point steps"):
+            square = self._t.sum.square()
+            fourth = square.square()
+            x, yz = fourth.grades(_X), fourth.grades(y, z)
+            new_y, new_z = fourth.grades(y), fourth.grades(z)
+            self._t = _Coordinates(-x, new_y + new_y, new_z + new_z, yz + yz - x)
+        with self._part("lines"):
+            # x²·PX + (y² + z²) ± 2yz·PY: the curve's gradient at T, dotted with P.
+            even = square.grades(2 * _X % 6) * self._px + square.grades(2 * y % 6)
+            odd = square.grades((y + z) % 6) * self._py
+            line = even + odd if self._sign > 0 else even - odd
+        self._sign = -self._sign
+        return line
+
+    def add(self, sign: int, power: int = 0) -> Packed:
+        with self._part("point steps"):
+            if (sign, power) not in self._addends:
+                image = self._image(power)
+                self._addends[sign, power] = self._addend(image if sign > 0 else image.negated())
+            t, q = self._point(), self._addends[sign, power]
+            # The third point of the line through T and Q is (∇Q·T)·T − (∇T·Q)·Q.
+            both = t.sum * q.sum
+            third = (both * q.sum).grades(_CUBIC) * t.sum - (both * t.sum).grades(_CUBIC) * q.sum
+            grades = (third.grades(grade) for grade in (_X, self._model.y, self._model.z))
+            self._t, self._sign = _Coordinates(*grades, sum=third), -1
+        with self._part("lines"):
+            return t.x * q.cross[0] + t.y * q.cross[1] + t.z * q.cross[2]
+
+    def _point(self) -> _Coordinates:
+        t = self._t
+        return _Coordinates(t.x, t.y, t.z, t.x + t.y + t.z) if self._sign > 0 else t.negated()
+
+    def require_in_g2(self, sign: int, power: int) -> None:
+        ring, t = self._ring, self._t
+        for lane, pair in enumerate(self._pairs):
+            if not pair.q.is_known():
+                image = self._curve.frobenius(pair.q, power)
+                expected = self._model.of_g2(image if sign == self._sign else -image, lane)
+                difference = t.sum * self._z - ring.in_lane(expected, lane) * t.z
+                # An addition of equal points gives (0 : 0 : 0), which would pass the comparison.
+                ring.program.require(
+                    ring.only(t.z, lane).is_zero().equals(0), f"{pair.name} has no small order"
+                )
+                ring.program.require(ring.only(difference, lane).is_zero(), f"{pair.name} is in G2")

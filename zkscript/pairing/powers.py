@@ -1,0 +1,134 @@
+"""Public inputs without a multi-scalar multiplication: e(Σ aᵢ·Pᵢ, Q) is the product of gᵢ^aᵢ.
+
+Each gᵢ is the Miller value of (Pᵢ, Q), known when the lock is made. Each aᵢ is cut into limbs short
+enough to ride on the Miller loop's squarings. The cut is part of the verifier file's format: the
+residue witness depends on it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+from zkscript.curves import Combination, Curve, Term
+from zkscript.fields import Fq12
+from zkscript.fields.packed import Packed, PackedRing
+from zkscript.fields.packed.lanes import Coefficients
+from zkscript.fields.packed.slots import union
+from zkscript.pairing.equation import Pair
+from zkscript.pairing.tower_method import miller_value
+from zkscript.script import Number
+from zkscript.script.tables import DigitStream, Table
+
+LIMB_BITS = 64
+_COLUMNS = 4  # limbs to a table; with five, building it costs more than its lookups save
+
+
+@dataclass(frozen=True)
+class Power:
+    """`stored`, after that many twisted Frobenius maps, raised to `limb`."""
+
+    stored: Fq12
+    turns: int
+    limb: Number | int
+
+
+def twisted_frobenius(curve: Curve, value: Fq12, turns: int) -> Fq12:
+    """The map that raises a Miller value to the radix, up to what the residue witness absorbs."""
+    image = value.frobenius(turns)
+    return image.conjugate() if turns % 2 and _radix(curve) != curve.q % curve.r else image
+
+
+def _radix(curve: Curve) -> int:
+    return min(curve.q % curve.r, -curve.q % curve.r)
+
+
+def powers_of(curve: Curve, pair: Pair) -> Iterator[Power]:
+    """Powers whose product stands for the terms of a pair's combination."""
+    assert isinstance(pair.p, Combination)
+    for term in pair.p.terms:
+        stored = [miller_value(curve, [Pair(pair.name, term.point, pair.q)])]
+        for turns, piece, limb in _limbs(term, _radix(curve)):
+            if piece == len(stored):
+                stored.append(stored[-1] ** (1 << LIMB_BITS))
+            yield Power(stored[piece], turns, limb)
+
+
+def _limbs(term: Term, radix: int) -> Iterator[tuple[int, int, Number | int]]:
+    """The scalar's digits in the radix, each cut into pieces of LIMB_BITS: digit, piece and value."""
+    for turns, (digit, most) in enumerate(_digits(term.scalar, (1 << term.bits) - 1, radix)):
+        for piece, (limb, _) in enumerate(_digits(digit, most, 1 << LIMB_BITS)):
+            yield turns, piece, limb
+
+
+def _digits(value: Number | int, most: int, radix: int) -> Iterator[tuple[Number | int, int]]:
+    """The digits of a value in [0, most], the lowest first, each with its own bound."""
+    room = -(-(radix - 1).bit_length() // LIMB_BITS) * LIMB_BITS  # the last digit may fill its limbs
+    while most >> room:
+        yield value % radix, radix - 1
+        value, most = value // radix, most // radix
+    yield value, most
+
+
+class PowerTables:
+    """For each group of limbs, a table of the products of their bases, read once in each loop step."""
+
+    def __init__(self, curve: Curve, ring: PackedRing, powers: Sequence[Power]) -> None:
+        self._curve, self._ring = curve, ring
+        program = ring.program
+        limbs = [(program.number(power.limb), power) for power in powers]
+        limbs.sort(key=lambda each: -each[0].hi.bit_length())
+        groups = [limbs[i : i + _COLUMNS] for i in range(0, len(limbs), _COLUMNS)]
+        heights = [max(limb.hi.bit_length() for limb, _ in group) for group in groups]
+        self._bundles = _bundle(heights, ring.lanes.count)
+        tables, self._bounds = [], []
+        for bundle in self._bundles:
+            for lane, index in enumerate(bundle):
+                entries = self._entries(
+                    [power for _, power in groups[index]], lane, is_alone=len(bundle) == 1
+                )
+                table = Table(program, [entry.number for entry in entries])
+                tables.append((table, [limb for limb, _ in groups[index]]))
+                self._bounds.append(union([entry.bounds for entry in entries]))
+        self._stream = DigitStream(tables)
+
+    def _entries(self, powers: Sequence[Power], lane: int, is_alone: bool) -> list[Packed]:
+        """Tables that share a bundle are zero in each other's lanes, so that their entries can be added."""
+        ring = self._ring
+        one = ring.polynomial({0: 1})
+        entries = [one if is_alone else ring.only(one, lane)]
+        for power in powers:
+            polynomial = ring.polynomial(self._base(power, lane))
+            base = ring.mix([polynomial]) if is_alone else ring.only(polynomial, lane)
+            entries += [base, *(entry * base for entry in entries[1:])]
+        return [entry.reduced() for entry in entries]
+
+    def _base(self, power: Power, lane: int) -> Coefficients:
+        lanes, modulus = self._ring.lanes, self._ring.modulus
+        torus = lanes.torus(power.stored, lane)
+        assert torus is not None  # a pairing of finite points is not one
+        stored: Coefficients = {i: modulus.stored(c) for i, c in zip(lanes.torus_powers, torus, strict=True)}
+        return lanes.transform(
+            stored | {1: 1}, lambda f: twisted_frobenius(self._curve, f, power.turns), lane
+        )
+
+    def factors(self, position: int) -> list[Packed]:
+        entries = self._stream.read(position)
+        return [
+            reduce(add, [Packed(self._ring, entries[i], self._bounds[i]) for i in bundle])
+            for bundle in self._bundles
+            if bundle[0] in entries
+        ]
+
+
+def _bundle(heights: Sequence[int], lanes: int) -> list[list[int]]:
+    """Runs of tables that are read in the same steps, at most one for each lane."""
+    bundles: list[list[int]] = []
+    for index, height in enumerate(heights):
+        if bundles and len(bundles[-1]) < lanes and heights[index - 1] == height:
+            bundles[-1].append(index)
+        else:
+            bundles.append([index])
+    return bundles

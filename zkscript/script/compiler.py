@@ -1,0 +1,59 @@
+"""The passes that take a program to a script."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from zkscript.script import opcodes as op
+from zkscript.script.assembler import CompiledScript
+from zkscript.script.graph import Graph, pushed_size
+from zkscript.script.items import Item
+from zkscript.script.program import Program
+from zkscript.script.scheduler import Scheduler
+from zkscript.script.sharing import form_batches
+
+_MOST_PINNED = 17  # PICK takes a byte more below this many items
+_FEWEST_FETCHES = 8  # to repay the bytes of lifting an item
+
+
+def compile_program(program: Program) -> CompiledScript:
+    """The locking script that makes the program's checks. The same program gives the same bytes."""
+    form_batches(program)
+    graph = Graph(program)
+    scheduler = Scheduler(graph, dict.fromkeys(program.loops, ()))
+    script = scheduler.run()
+    if not program.loops:
+        return script
+    pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
+    scheduler = Scheduler(graph, pinned)
+    scheduler.run()
+    pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}
+    return Scheduler(graph, pinned).run()
+
+
+def _most_fetched(fetches: Mapping[Item, Sequence[int]], loop: range) -> list[Item]:
+    """What a loop fetches most often from outside itself, in rising order."""
+    candidates = [
+        item
+        for item, depths in fetches.items()
+        if (item.constant or item.order < loop.start)
+        and pushed_size(item) > 2
+        and len(depths) >= _FEWEST_FETCHES
+    ]
+    return sorted(candidates, key=lambda item: len(fetches[item]))[-_MOST_PINNED:]
+
+
+def _cheapest_order(pinned: Sequence[Item], fetches: Mapping[Item, Sequence[int]]) -> list[Item]:
+    """Swap pinned items for as long as that shortens the fetches that a trial run made."""
+    places = range(len(pinned))
+    cost = {
+        item: [sum(len(op.pick(depth + old - new)) for depth in fetches[item]) for new in places]
+        for old, item in enumerate(pinned)
+    }
+    order, improved = list(pinned), True
+    while improved:
+        improved = False
+        for i, j in combinations(places, 2):
+            a, b = order[i], order[j]
+            if cost[a][j] + cost[b][i] < cost[a][i] + cost[b][j]:
+                order[i], order[j], improved = b, a, True
+    return order

@@ -1,0 +1,58 @@
+"""A program's live items, with the use counts that scheduling goes by."""
+
+from collections import Counter
+
+from zkscript.script.items import Item, Step, reachable
+from zkscript.script.program import Program
+from zkscript.script.tables import Lookup, UsualDepth
+
+_DEEPEST_EXPRESSION = 100  # keeps the scheduler's recursion within Python's limit
+
+
+class Graph:
+    """The items that a program's checks and results need, with every alias resolved.
+
+    An item used once is computed inside its user's expression. The others are `kept`: computed on
+    their own, left on the stack, copied for each use and moved for the last.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.results = [_resolve(result) for result in program.results]
+        self.items = [item for item in reachable([*program.checks, *self.results]) if not _is_alias(item)]
+        self.uses: Counter[Item] = Counter(self.results)
+        for item in self.items:
+            item.code = tuple(_resolve(token) if isinstance(token, Item) else token for token in item.code)
+            self.uses.update(item.operands())
+
+        self.kept: set[Item] = set()
+        heights: dict[Item, int] = {}
+        for item in self.items:
+            height = 1 + max((heights[operand] for operand in item.operands()), default=0)
+            if isinstance(item, UsualDepth) or pushed_size(item) <= 3:
+                pass  # pushed afresh for each use
+            elif (
+                isinstance(item, Step)
+                or not item.code
+                or self.uses[item] != 1
+                or height > _DEEPEST_EXPRESSION
+            ):
+                self.kept.add(item)
+            heights[item] = 0 if item in self.kept else height
+
+
+def pushed_size(item: Item) -> float:
+    """The bytes that pushing this item takes, which is infinite unless it is a literal."""
+    if item.constant and len(item.code) == 1 and isinstance(item.code[0], bytes):
+        return len(item.code[0])
+    return float("inf")
+
+
+def _is_alias(item: Item) -> bool:
+    return len(item.code) == 1 and isinstance(item.code[0], Item) and not isinstance(item, Step | Lookup)
+
+
+def _resolve(item: Item) -> Item:
+    while _is_alias(item):
+        item = next(item.operands())
+    return item

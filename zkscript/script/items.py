@@ -1,0 +1,81 @@
+"""The nodes of a program's graph. Each stands for one stack item and holds the code that computes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, TypeAlias
+
+from zkscript.script.opcodes import Instruction
+
+if TYPE_CHECKING:
+    from zkscript.script.program import Program
+
+Code: TypeAlias = "tuple[Item | Instruction, ...]"
+"""Postfix code. An item in it means "put this on top of the stack"; the scheduler decides how."""
+
+
+class Item:
+    """One stack item.
+
+    Code that is a single item is an alias, and costs nothing. Empty code means that something else
+    puts the item on the stack: the unlocking script, or a `Step` with several results.
+    """
+
+    __slots__ = ("after", "code", "constant", "order", "part", "program")
+
+    def __init__(self, program: Program, code: Code) -> None:
+        self.program = program
+        self.code = code
+        self.after: tuple[Item, ...] = ()
+        """What must have run before this item's code, although the code does not name it."""
+        self.constant: bool = bool(code) and all(operand.constant for operand in self.operands())
+        self.order = program.tick()
+        self.part = "constants" if self.constant else program.current_part
+
+    def operands(self) -> Iterator[Item]:
+        return (token for token in self.code if isinstance(token, Item))
+
+    def __bool__(self) -> bool:
+        raise TypeError("a script value is not known until the script runs")
+
+
+class Step(Item):
+    """Code that leaves no item on the stack, or several: its `results`, the last one on top."""
+
+    __slots__ = ("results",)
+
+    def __init__(self, program: Program, code: Code) -> None:
+        super().__init__(program, code)
+        self.constant = False
+        self.results: tuple[Item, ...] = ()
+
+    def leaves(self, *results: Item) -> None:
+        self.results = results
+        for result in results:
+            result.after = (self,)
+
+
+class Check(Step):
+    """Code whose last instruction stops the script unless a named condition holds."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, program: Program, code: Code, name: str) -> None:
+        super().__init__(program, code)
+        self.name = name
+
+
+def reachable(roots: Iterable[Item]) -> list[Item]:
+    """Every item that the roots need, each after all that it needs. The rest is dead code."""
+    seen: set[Item] = set()
+    ordered: list[Item] = []
+    work = [(root, False) for root in roots]
+    while work:
+        item, expanded = work.pop()
+        if expanded:
+            ordered.append(item)
+        elif item not in seen:
+            seen.add(item)
+            work.append((item, True))
+            work += [(need, False) for need in (*item.code, *item.after) if isinstance(need, Item)]
+    return ordered

@@ -1,0 +1,134 @@
+"""A program: the hints it expects, the checks it makes, and the values between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count, repeat
+from typing import TYPE_CHECKING
+
+from zkscript import policy
+from zkscript.errors import ThresholdError
+from zkscript.script import opcodes as op
+from zkscript.script.items import Check, Code, Item
+from zkscript.script.values import Bytes, Number
+
+if TYPE_CHECKING:
+    from zkscript.script.sharing import Shared
+
+_LONGEST_PUSHED_POWER = 48  # bits; a larger power of two is shorter to build than to push
+
+
+class Program:
+    """Records what Python code does to script values. `compile_program` turns the record into bytes.
+
+    No number in it can be longer than `threshold` bytes: making one raises ThresholdError.
+    """
+
+    def __init__(self, threshold: int = policy.MAX_NUMBER_BYTES) -> None:
+        self.threshold = threshold
+        self.longest_number = 0
+        self.current_part = "other"
+        self.hints: dict[str, Item] = {}
+        self.checks: list[Check] = []
+        self.results: list[Item] = []
+        """Left on the stack, the last on top. With none, the script leaves a single true."""
+        self.shared: list[Shared] = []
+        self.loops: list[range] = []
+        self.alt_stack_users: list[Item] = []
+        """The items whose code uses the alt stack, in the order that they must run."""
+        self._clock: Iterator[int] = count()
+        self._constants: dict[tuple[object, ...], Item] = {}
+
+    def tick(self) -> int:
+        """The next position in program order."""
+        return next(self._clock)
+
+    def admit(self, magnitude: int) -> None:
+        """Hold a number of this magnitude against the threshold."""
+        size = op.length(magnitude)
+        if size > self.threshold:
+            raise ThresholdError(f"it needs numbers longer than {self.threshold:,} bytes")
+        self.longest_number = max(self.longest_number, size)
+
+    def hint(self, name: str, limit: Number | int, check: str) -> Number:
+        """A number from the unlocking script, which the check of that name holds to [0, limit)."""
+        limit = self.number(limit)
+        value = self._expect(name, Number(self, (), 0, limit.hi - 1))
+        value.minimal = False
+        self.require(self.compose((value, self.number(0), limit, op.WITHIN), 0, 1), check)
+        return value
+
+    def _expect(self, name: str, item: Number) -> Number:
+        if name in self.hints:
+            raise ValueError(f"two hints are called {name}")
+        self.hints[name] = item
+        return item
+
+    def require(self, condition: Number, name: str) -> None:
+        """Stop the script if the condition is zero."""
+        self.checks.append(Check(self, (condition, op.VERIFY), name))
+
+    def compose(self, code: Code, lo: int, hi: int) -> Number:
+        """The number that this code computes, which the caller has proven to lie in [lo, hi]."""
+        number = Number(self, code, lo, hi)
+        if number.constant:
+            first = self._constants.setdefault((code, lo, hi), number)
+            assert isinstance(first, Number)
+            return first
+        return number
+
+    def compose_bytes(self, code: Code, size: int | None) -> Bytes:
+        string = Bytes(self, code, size)
+        if string.constant:
+            first = self._constants.setdefault((code, size), string)
+            assert isinstance(first, Bytes)
+            return first
+        return string
+
+    def number(self, value: Number | int) -> Number:
+        """A constant as a script value. Equal constants are one item, and so are paid for once."""
+        if isinstance(value, Number):
+            return value
+        exponent = value.bit_length() - 1
+        if exponent > _LONGEST_PUSHED_POWER and value == 1 << exponent:
+            zeros, bit = divmod(exponent, 8)
+            return (self.number(0).to_bytes(zeros) + self.number(1 << bit).to_bytes()).to_number(value, value)
+        return self.compose((op.push(value),), value, value)
+
+    def data(self, value: Bytes | bytes) -> Bytes:
+        return value if isinstance(value, Bytes) else self.compose_bytes((op.push(value),), len(value))
+
+    def comb(self, spacing: int, teeth: int) -> Number:
+        """The constant with `teeth` one bits, `spacing` bits apart, from bit 0 up."""
+        if teeth <= 2:
+            return self.number(1) if teeth == 1 else self.number(1 << spacing) + 1
+        if op.length(1 << spacing * teeth) > self.threshold:
+            return self.comb(spacing, teeth - 1) + (1 << spacing * (teeth - 1))
+        # 2^(spacing·teeth) leaves a remainder of 1, which the division drops.
+        return self.number(1 << spacing * teeth) // (self.number(1 << spacing) - 1)
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """Attribute the bytes of what is computed inside to this part of the script."""
+        outer, self.current_part = self.current_part, name
+        try:
+            yield
+        finally:
+            self.current_part = outer
+
+    @contextmanager
+    def loop(self) -> Iterator[None]:
+        """Mark an unrolled loop, so that what its steps keep fetching is first moved near the top."""
+        start = self.tick()
+        yield
+        self.loops.append(range(start, self.tick()))
+
+    @contextmanager
+    def at(self, order: int) -> Iterator[None]:
+        """Place what is computed inside at an earlier position in program order."""
+        clock, self._clock = self._clock, repeat(order)
+        try:
+            yield
+        finally:
+            self._clock = clock

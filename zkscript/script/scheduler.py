@@ -1,0 +1,232 @@
+"""Turns a program's graph into instructions, by simulating the stack."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from zkscript.script import opcodes as op
+from zkscript.script.assembler import Assembler, CompiledScript
+from zkscript.script.graph import Graph
+from zkscript.script.items import Check, Code, Item, Step
+from zkscript.script.tables import DEPTH_LIMIT, Lookup, Table, UsualDepth
+
+
+class Scheduler:
+    """Computes the kept items in program order, constants as late as possible.
+
+    `pinned` gives, for each loop, the items to lift to the top before it starts, the highest last.
+    """
+
+    def __init__(self, graph: Graph, pinned: Mapping[range, Sequence[Item]]) -> None:
+        self._graph, self._program, self._pinned = graph, graph.program, pinned
+        self._kept = graph.kept.union(*pinned.values())
+        self._uses = graph.uses.copy()
+        self._out = Assembler()
+        hints = self._program.hints.values()
+        self._stack: list[Item | None] = list(hints)  # the top comes first; None is an operand in use
+        self._done = set(hints)
+        self._alt_stack_rank = {item: rank for rank, item in enumerate(self._program.alt_stack_users)}
+        self._alt_stack_next = 0
+        self._lookups: dict[Table, list[tuple[int, int]]] = defaultdict(list)
+        self._depth_gaps: list[tuple[int, Table]] = []
+        self._loop: range | None = None
+        self.fetches: dict[range, dict[Item, list[int]]] = {loop: defaultdict(list) for loop in pinned}
+        """For each loop, the depths from which each item was fetched or at which it was pushed."""
+
+    def run(self) -> CompiledScript:
+        events: list[tuple[int, Item | range]] = [
+            (item.order, item) for item in self._graph.items if item in self._kept and not item.constant
+        ]
+        events += [(order, loop) for loop in self._pinned for order in (loop.start, loop.stop)]
+        for order, event in sorted(events, key=lambda event: event[0]):
+            if isinstance(event, Item):
+                self._compute(event)
+            elif order == event.start:
+                self._enter(event)
+            else:
+                self._leave(event)
+        self._finish()
+        self._settle_depths()
+        return self._out.finish(tuple(reversed(self._program.hints)), self._program.longest_number)
+
+    def _enter(self, loop: range) -> None:
+        pinned = self._pinned[loop]
+        # A constant first computed inside the loop would come to lie on top of the pinned items.
+        for item in self._graph.items:
+            if item.order in loop and not item.constant:
+                for operand in item.operands():
+                    if operand.constant:
+                        self._prepare(Step(self._program, (operand,)), skip=pinned)
+        for item in pinned:
+            self._uses[item] += 1  # it stays in place until the loop ends
+            self._compute(item)
+        for item in pinned:
+            self._move(item, "stack set-up")
+            self._stack[0] = item
+        self._loop = loop
+
+    def _leave(self, loop: range) -> None:
+        self._uses.subtract(self._pinned[loop])
+        self._loop = None
+
+    def _compute(self, item: Item) -> None:
+        """Leave the item, or a step's results, on top of the stack, unless that was done before."""
+        if item in self._done:
+            return
+        if not item.code:
+            self._compute(item.after[0])
+            return
+        self._prepare(item)
+        self._emit(item)
+        if isinstance(item, Step):
+            self._stack[: len(item.results)] = reversed(item.results)
+            self._done.update(item.results)
+            while self._stack and not isinstance(item, Table) and self._is_spent(self._stack[0], item):
+                self._run(op.DROP, item.part)
+        else:
+            self._stack[0] = item
+
+    def _is_spent(self, item: Item | None, step: Step) -> bool:
+        return item is not None and item in step.results and not self._uses[item]
+
+    def _prepare(self, item: Item, skip: Sequence[Item] = ()) -> None:
+        """Compute the kept items in this item's expression, so that it can run in one piece."""
+        lookups: list[int] = []
+        work = [item]
+        while work:
+            node = work.pop()
+            if node in self._done or node in skip:
+                continue
+            if node is not item and node in self._kept:
+                self._compute(node)
+                continue
+            if isinstance(node, Lookup):
+                self._compute(node.table)
+            if node in self._alt_stack_rank:
+                lookups.append(self._alt_stack_rank[node])
+            work += reversed(list(node.operands()))
+        # The alt stack is read in one order only. Whatever the expression would take out of turn goes first.
+        lookups = [rank for rank in lookups if rank >= self._alt_stack_next]
+        if lookups != list(range(self._alt_stack_next, self._alt_stack_next + len(lookups))):
+            for earlier in self._program.alt_stack_users[self._alt_stack_next : max(lookups) + 1]:
+                if earlier is not item:
+                    self._kept.add(earlier)
+                    self._compute(earlier)
+
+    def _emit(self, item: Item) -> None:
+        for token in self._arrange(item.code):
+            if isinstance(token, Item):
+                self._fetch(token, item.part)
+            else:
+                self._run(token, item.part)
+        if isinstance(item, Lookup):
+            self._look_up(item)
+        elif isinstance(item, Check):
+            self._out.name_check(item.name)
+        if item in self._alt_stack_rank:
+            assert self._alt_stack_rank[item] == self._alt_stack_next
+            self._alt_stack_next += 1
+        if item in self._kept:
+            self._done.add(item)
+
+    def _run(self, instruction: op.Instruction, part: str) -> None:
+        self._out.emit(instruction, part)
+        growth = op.growth(instruction)
+        if growth < 0:
+            del self._stack[:-growth]
+        else:
+            self._stack[:0] = [None] * growth
+
+    def _fetch(self, item: Item, part: str) -> None:
+        if isinstance(item, UsualDepth):
+            self._depth_gaps.append((self._out.reserve(part), item.table))
+            self._stack.insert(0, None)
+        elif item not in self._kept:
+            if self._loop is not None and item.constant:
+                self.fetches[self._loop][item].append(0)
+            self._emit(item) if len(item.code) > 1 or not item.constant else self._run(item.code[0], part)
+        else:
+            self._uses[item] -= 1
+            if not self._uses[item]:
+                self._move(item, part)
+                return
+            depth = self._stack.index(item)
+            if self._loop is not None:
+                self.fetches[self._loop][item].append(depth)
+            self._out.emit(op.pick(depth), part)
+            self._stack.insert(0, None)
+
+    def _move(self, item: Item, part: str) -> None:
+        depth = self._stack.index(item)
+        self._out.emit(op.roll(depth), part)
+        del self._stack[depth]
+        self._stack.insert(0, None)
+
+    def _arrange(self, code: Code) -> Code:
+        """The code with its two operands in the order that needs fewer stack moves."""
+        if len(code) != 3:
+            return code
+        a, b, opcode = code
+        if not (isinstance(a, Item) and isinstance(b, Item) and isinstance(opcode, bytes)):
+            return code
+        if self._alt_stack_rank and self._reads_alt_stack(a) and self._reads_alt_stack(b):
+            return code
+        if opcode in op.COMMUTATIVE:
+            return (b, a, opcode) if self._urgency(b) > self._urgency(a) else code
+        return (b, a, op.SWAP, opcode) if self._urgency(b) >= _ON_TOP > self._urgency(a) else code
+
+    def _urgency(self, item: Item) -> int:
+        """How much is gained by evaluating this operand before the other pushes everything down."""
+        if item in self._kept:
+            depth = self._stack.index(item)
+            if self._uses[item] == 1:
+                return _ON_TOP if depth == 0 else 2 if depth in (2, 16) else 0
+            return 2 if depth in (1, 16) else 0
+        operands = [self._urgency(operand) for operand in item.operands()]
+        return max([1, *operands]) if operands else -1
+
+    def _reads_alt_stack(self, item: Item) -> bool:
+        return item not in self._kept and (
+            item in self._alt_stack_rank or any(map(self._reads_alt_stack, item.operands()))
+        )
+
+    def _look_up(self, lookup: Lookup) -> None:
+        depth = self._stack.index(lookup.table.results[-1]) - 1  # PICK first pops the index
+        if depth > DEPTH_LIMIT:
+            raise ValueError("a table lies too deep in the stack")
+        if lookup.has_depth:
+            self._lookups[lookup.table].append((self._out.reserve(lookup.part), depth))
+        else:
+            self._out.emit(_add(depth), lookup.part)
+        self._out.emit(op.PICK, lookup.part)
+
+    def _settle_depths(self) -> None:
+        usual = {}
+        for table, lookups in self._lookups.items():
+            usual[table] = Counter(depth for _, depth in lookups).most_common(1)[0][0]
+            for gap, depth in lookups:
+                self._out.fill(gap, _add(depth - usual[table]))
+        for gap, table in self._depth_gaps:
+            self._out.fill(gap, op.push(usual.get(table, 0)))
+
+    def _finish(self) -> None:
+        """Leave the results, or a single true, and nothing else."""
+        part, results = "clean-up", self._graph.results
+        parked = Step(self._program, tuple(results))
+        parked.part = part
+        self._prepare(parked)
+        self._emit(parked)
+        leftovers = len(self._stack) - len(results)
+        parking = len(results) if leftovers else 0
+        for instruction in [op.TOALT] * parking + [op.DROP] * leftovers + [op.FROMALT] * parking:
+            self._out.emit(instruction, part)
+        if not results:
+            self._out.emit(op.push(1), part)
+
+
+_ON_TOP = 3  # the urgency of an item that is on top for its last use, where it costs nothing
+
+
+def _add(amount: int) -> bytes:
+    if abs(amount) <= 1:
+        return (b"", op.ADD1, op.SUB1)[amount]
+    return op.push(abs(amount)) + (op.ADD if amount > 0 else op.SUB)

@@ -1,0 +1,130 @@
+"""Tables on the stack, and lookups in them by an index that the script computes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from zkscript.script import opcodes as op
+from zkscript.script.items import Code, Item, Step
+from zkscript.script.program import Program
+from zkscript.script.values import Number
+
+DEPTH_LIMIT = (1 << 15) - 256  # so that a table's depth plus an index fits in two bytes
+
+
+class Table(Step):
+    """Entries that lie next to each other on the stack, the first one highest."""
+
+    __slots__ = ("entries", "usual_depth")
+
+    def __init__(self, program: Program, entries: Sequence[Number]) -> None:
+        super().__init__(program, tuple(reversed(entries)))
+        self.entries = tuple(entries)
+        self.leaves(*(Item(program, ()) for _ in entries))
+        self.usual_depth = UsualDepth(self)
+
+    def lookup(self, index: Number) -> Number:
+        if index.lo < 0 or index.hi >= len(self.entries):
+            raise ValueError("an index must be provably inside its table")
+        return Lookup(self, (index,), has_depth=False)
+
+
+class UsualDepth(Number):
+    """The depth at which most lookups will find a table: a constant that scheduling decides.
+
+    An index that already includes it needs no addition at the lookup.
+    """
+
+    __slots__ = ("table",)
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.program, (), 0, DEPTH_LIMIT)
+        self.table = table
+
+
+class Lookup(Number):
+    """An entry of a table. The code computes the index, and the scheduler adds the rest."""
+
+    __slots__ = ("has_depth", "table")
+
+    def __init__(self, table: Table, index: Code, has_depth: bool) -> None:
+        lo, hi = min(entry.lo for entry in table.entries), max(entry.hi for entry in table.entries)
+        super().__init__(table.program, index, lo, hi)
+        self.constant = False
+        self.part = table.program.current_part
+        self.minimal = all(entry.minimal for entry in table.entries)
+        self.table, self.has_depth = table, has_depth
+        self.after = (table,)
+
+
+class DigitStream:
+    """Lookups whose indices are the bits of some numbers, read row by row from the top bit down.
+
+    Table i comes with columns: numbers that are not negative. Its index in row t has bit t of
+    column j as its bit j. All indices are worked out at the start, into one string on the alt
+    stack, so that a lookup is FROMALTSTACK n SPLIT TOALTSTACK BIN2NUM PICK.
+    """
+
+    def __init__(self, tables: Sequence[tuple[Table, Sequence[Number]]]) -> None:
+        for table, columns in tables:
+            if len(table.entries) != 1 << len(columns) or any(column.lo < 0 for column in columns):
+                raise ValueError("an index must be provably inside its table")
+        self._tables = tables
+        self._program = program = tables[0][0].program
+        self.heights = [max(column.hi.bit_length() for column in columns) for _, columns in tables]
+        """For each table, the number of rows in which it is read."""
+        self._slices: list[tuple[int, int, int]] = []  # row, table and bytes, the next one last
+        string, top = None, max(self.heights)
+        while top:
+            active = [i for i, height in enumerate(self.heights) if height >= top]
+            cell = max(2 * len(active), 8)
+            fitting = min(64, max(1, program.threshold // (cell + 1) - 1))
+            bottom = max([top - fitting, 0, *(height for height in self.heights if height < top)])
+            block = self._block(active, range(bottom, top), 8 * cell).to_bytes(cell * (top - bottom))
+            string = block if string is None else string + block
+            widths = [2] * (len(active) - 1) + [cell - 2 * (len(active) - 1)]
+            rows = reversed(range(bottom, top))
+            self._slices += [(row, i, width) for row in rows for i, width in zip(active, widths, strict=True)]
+            top = bottom
+        assert string is not None
+        self._slices.reverse()
+        self._use_alt_stack(Step(program, (string, op.TOALT)))
+
+    def _block(self, active: list[int], rows: range, cell: int) -> Number:
+        """The indices for some rows: a cell of that many bits for each row, the top row lowest."""
+        program, count = self._program, len(rows)
+        ones, shift = program.comb(cell, count), 1 << count - 1
+        copies, mask = program.comb(cell + 1, count), ones * shift
+
+        def spread(column: Number) -> Number:
+            # Copy i starts i bits further into its cell, so one position holds each bit in turn.
+            return (column // (1 << rows.start) % (1 << count) * copies).masked(mask, 0, mask.hi)
+
+        tables = [self._tables[i] for i in active]
+        digits = polynomial([polynomial([spread(c) for c in columns], 2) for _, columns in tables], 1 << 16)
+        return digits // shift + polynomial([table.usual_depth for table, _ in tables], 1 << 16) * ones
+
+    def read(self, row: int) -> dict[int, Number]:
+        """The entries that this row selects, by table. Every row must be read once, from the top."""
+        if self._slices and self._slices[-1][0] > row:
+            raise ValueError("rows must be read in order")
+        entries: dict[int, Number] = {}
+        while self._slices and self._slices[-1][0] == row:
+            _, i, width = self._slices.pop()
+            rest = (self._program.number(width), op.SPLIT, op.TOALT) if self._slices else ()
+            entries[i] = Lookup(self._tables[i][0], (op.FROMALT, *rest, op.BIN2NUM), has_depth=True)
+            self._use_alt_stack(entries[i])
+        return entries
+
+    def _use_alt_stack(self, item: Item) -> None:
+        users = self._program.alt_stack_users
+        item.after += tuple(users[-1:])
+        users.append(item)
+
+
+def polynomial(coefficients: Sequence[Number], x: Number | int) -> Number:
+    """The sum of coefficient i times x to the i, by Horner's rule."""
+    total = coefficients[-1]
+    for coefficient in reversed(coefficients[:-1]):
+        total = total * x + coefficient
+    return total

@@ -1,0 +1,177 @@
+"""Numbers and byte strings in script, each with a proven bound.
+
+A bound holds in every run that passes the program's checks, whatever the unlocking script holds.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from zkscript.script import opcodes as op
+from zkscript.script.items import Code, Item, Step
+
+if TYPE_CHECKING:
+    from zkscript.script.program import Program
+
+
+class Number(Item):
+    """An integer in [lo, hi]. As in script, `//` and `%` truncate toward zero."""
+
+    __slots__ = ("hi", "lo", "minimal")
+
+    def __init__(self, program: Program, code: Code, lo: int, hi: int) -> None:
+        super().__init__(program, code)
+        self.lo, self.hi = lo, hi
+        self.minimal = True
+        """False if the spender chose the encoding: outside relay policy it may be padded."""
+        program.admit(self.magnitude)
+
+    @property
+    def magnitude(self) -> int:
+        return max(-self.lo, self.hi)
+
+    def _apply(self, other: Number, opcode: bytes, lo: int, hi: int) -> Number:
+        return self.program.compose((self, op.DUP if other is self else other, opcode), lo, hi)
+
+    def __add__(self, other: Number | int) -> Number:
+        if other == 0:
+            return self
+        if isinstance(other, int) and other < 0:
+            return self - -other
+        other = self.program.number(other)
+        return self._apply(other, op.ADD, self.lo + other.lo, self.hi + other.hi)
+
+    def __sub__(self, other: Number | int) -> Number:
+        if other == 0:
+            return self
+        other = self.program.number(other)
+        return self._apply(other, op.SUB, self.lo - other.hi, self.hi - other.lo)
+
+    def __rsub__(self, other: int) -> Number:
+        return self.program.number(other) - self
+
+    def __neg__(self) -> Number:
+        return self.program.compose((self, op.NEGATE), -self.hi, -self.lo)
+
+    def __mul__(self, other: Number | int) -> Number:
+        if other == 1:
+            return self
+        other = self.program.number(other)
+        lo, hi = product_bounds(self.lo, self.hi, other.lo, other.hi)
+        return self._apply(other, op.MUL, max(lo, 0) if other is self else lo, hi)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __floordiv__(self, other: Number | int) -> Number:
+        if other == 1:
+            return self
+        divisor = self._divisor(other)
+        return self._apply(divisor, op.DIV, *_quotient_bounds(self.lo, self.hi, divisor.lo, divisor.hi))
+
+    def __mod__(self, other: Number | int) -> Number:
+        divisor = self._divisor(other)
+        if self.magnitude < divisor.lo:
+            return self
+        most = divisor.hi - 1
+        return self._apply(divisor, op.MOD, max(min(self.lo, 0), -most), min(max(self.hi, 0), most))
+
+    def _divisor(self, other: Number | int) -> Number:
+        divisor = self.program.number(other)
+        if divisor.lo <= 0:
+            raise ValueError("a divisor must be provably positive")
+        return divisor
+
+    def equals(self, other: Number | int) -> Number:
+        """1 if the two are the same number, else 0."""
+        if other == 0:
+            return self.program.compose((self, op.NOT), 0, 1)
+        return self._apply(self.program.number(other), op.NUMEQUAL, 0, 1)
+
+    def differs(self, other: Number | int) -> Number:
+        return self._apply(self.program.number(other), op.NUMNOTEQUAL, 0, 1)
+
+    def either(self, other: Number) -> Number:
+        """1 if either number is not zero, else 0."""
+        return self._apply(other, op.BOOLOR, 0, 1)
+
+    def known(self, lo: int, hi: int) -> Number:
+        """This number under a tighter bound, which the caller has proven from its structure."""
+        narrowed = self.program.compose((self,), max(lo, self.lo), min(hi, self.hi))
+        narrowed.minimal = self.minimal
+        return narrowed
+
+    def fixed_length(self) -> int | None:
+        """The length of this item, if the number is positive and that length never varies."""
+        size = op.length(self.hi)
+        return size if self.minimal and self.lo > 0 and op.length(self.lo) == size else None
+
+    def to_bytes(self, size: int | None = None) -> Bytes:
+        """Little-endian, with a sign bit, in `size` bytes: by default the fewest that always suffice."""
+        needed = op.length(self.magnitude)
+        size = needed if size is None else size
+        if size < needed:
+            raise ValueError(f"a number of up to {needed} bytes does not fit in {size}")
+        if self.fixed_length() == size:
+            return self.program.compose_bytes((self,), size)
+        return self.program.compose_bytes((self, self.program.number(size), op.NUM2BIN), size)
+
+    def masked(self, mask: Number, lo: int, hi: int) -> Number:
+        """The bitwise AND with a constant, for a result that the caller has proven to lie in [lo, hi]."""
+        if self.lo < 0 or mask.lo < 0:
+            raise ValueError("only numbers that are provably not negative can be masked")
+        size = op.length(max(self.hi, mask.hi))
+        return (self.to_bytes(size) & mask.to_bytes(size)).to_number(lo, hi)
+
+
+class Bytes(Item):
+    """A byte string, of `size` bytes if that is known."""
+
+    __slots__ = ("size",)
+
+    def __init__(self, program: Program, code: Code, size: int | None) -> None:
+        super().__init__(program, code)
+        self.size = size
+
+    def __add__(self, other: Bytes | bytes) -> Bytes:
+        other = self.program.data(other)
+        size = None if self.size is None or other.size is None else self.size + other.size
+        return self.program.compose_bytes((self, other, op.CAT), size)
+
+    def __radd__(self, other: bytes) -> Bytes:
+        return self.program.data(other) + self
+
+    def __and__(self, other: Bytes) -> Bytes:
+        if self.size is None or self.size != other.size:
+            raise ValueError("AND needs operands of one known length")
+        return self.program.compose_bytes((self, other, op.AND), self.size)
+
+    def split(self, position: int) -> tuple[Bytes, Bytes]:
+        """The first `position` bytes and the rest. The script stops if there are too few."""
+        program = self.program
+        step = Step(program, (self, program.number(position), op.SPLIT))
+        rest = None if self.size is None else self.size - position
+        left, right = Bytes(program, (), position), Bytes(program, (), rest)
+        step.leaves(left, right)
+        return left, right
+
+    def to_number(self, lo: int, hi: int) -> Number:
+        """The number that these bytes encode, which the caller has proven to lie in [lo, hi]."""
+        is_minimal = lo > 0 and op.length(lo) == self.size
+        return self.program.compose((self,) if is_minimal else (self, op.BIN2NUM), lo, hi)
+
+
+# The bounds of long numbers are slow to multiply, and the steps of a loop repeat them.
+@lru_cache(maxsize=4096)
+def product_bounds(a: int, b: int, c: int, d: int) -> tuple[int, int]:
+    """The least and the greatest product of a number in [a, b] and one in [c, d]."""
+    if a >= 0 and c >= 0:
+        return a * c, b * d
+    corners = (a * c, a * d, b * c, b * d)
+    return min(corners), max(corners)
+
+
+@lru_cache(maxsize=1024)
+def _quotient_bounds(a: int, b: int, c: int, d: int) -> tuple[int, int]:
+    return (a // d if a >= 0 else -(-a // c)), (b // c if b >= 0 else -(-b // d))
