@@ -18,7 +18,7 @@ from zkscript.script.opcodes import length
 
 Method = Literal["auto", "tower", "packed"]
 
-LONGEST_FACTOR = 200
+LONGEST_FACTOR = 500
 """Bytes. Letting tower factors grow past this saves almost no script and costs much node time."""
 
 

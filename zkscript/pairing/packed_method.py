@@ -39,7 +39,8 @@ def separate(equation: Equation) -> tuple[list[tuple[Pair, G1]], list[Power], Fq
 def require_with_packed(equation: Equation, machine: ScriptMachine, lanes: Lanes) -> None:
     curve, program = equation.curve, machine.program
     ring = PackedRing(machine.modulus, lanes)
-    walked, powers, constant = separate(equation)
+    with program.part("public inputs"):
+        walked, powers, constant = separate(equation)
     if len(walked) % lanes.count:  # fill the idle lane with a known pair, and divide that out
         filler = Pair("filler", curve.g1.generator, curve.g2.generator)
         walked.append((filler, curve.g1.generator))
@@ -72,7 +73,7 @@ def require_with_packed(equation: Equation, machine: ScriptMachine, lanes: Lanes
     with program.part("final check"):
         f = ring.multiply_lanes(f * _closing_factor(curve, ring, witness, constant))
         f = ring.only(f, 0)
-        program.require(f.select(2, [1]).is_zero(), "pairing equation holds")
+        program.require(f.is_even(), "pairing equation holds")
         program.require(f.is_zero().equals(0), "Miller value is not zero")
 
 

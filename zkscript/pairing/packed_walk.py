@@ -16,7 +16,7 @@ from zkscript.fields import Fq2, Fq12
 from zkscript.fields.packed import Lanes, Packed, PackedRing
 from zkscript.pairing.equation import Pair
 
-_X = 5  # the grade of x. It holds the top slot, so masking it leaves a minimal number
+_X = 3  # the grade of x. It puts x² in the lowest slots, which keeps the tangent short
 _CUBIC = 3  # the grade of x³, y²z and z³
 
 
@@ -128,7 +128,7 @@ class PackedWalk:
             # x²·PX + (y² + z²) ± 2yz·PY: the curve's gradient at T, dotted with P.
             even = square.grades(2 * _X % 6) * self._px + square.grades(2 * y % 6)
             odd = square.grades((y + z) % 6) * self._py
-            line = even + odd if self._sign > 0 else even - odd
+            line = odd + even if self._sign > 0 else odd - even  # odd has the top slot: both are positive
         self._sign = -self._sign
         return line
 

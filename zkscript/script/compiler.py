@@ -12,6 +12,7 @@ from zkscript.script.scheduler import Scheduler
 from zkscript.script.sharing import form_batches
 
 _MOST_PINNED = 17  # PICK takes a byte more below this many items
+_ROUNDS = 3
 _FEWEST_FETCHES = 8  # to repay the bytes of lifting an item
 
 
@@ -24,10 +25,12 @@ def compile_program(program: Program) -> CompiledScript:
     if not program.loops:
         return script
     pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
-    scheduler = Scheduler(graph, pinned)
-    scheduler.run()
-    pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}
-    return Scheduler(graph, pinned).run()
+    scripts = []
+    for _ in range(_ROUNDS):  # a new order changes the choices made with it, so it is searched again
+        scheduler = Scheduler(graph, pinned)
+        scripts.append(scheduler.run())
+        pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}
+    return min(scripts, key=lambda script: len(script.code))
 
 
 def _most_fetched(fetches: Mapping[Item, Sequence[int]], loop: range) -> list[Item]:

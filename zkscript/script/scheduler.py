@@ -29,6 +29,7 @@ class Scheduler:
         self._lookups: dict[Table, list[tuple[int, int]]] = defaultdict(list)
         self._depth_gaps: list[tuple[int, Table]] = []
         self._loop: range | None = None
+        self._held: list[Item] = []
         self.fetches: dict[range, dict[Item, list[int]]] = {loop: defaultdict(list) for loop in pinned}
         """For each loop, the depths from which each item was fetched or at which it was pushed."""
 
@@ -43,29 +44,29 @@ class Scheduler:
             elif order == event.start:
                 self._enter(event)
             else:
-                self._leave(event)
+                self._leave()
         self._finish()
         self._settle_depths()
         return self._out.finish(tuple(reversed(self._program.hints)), self._program.longest_number)
 
     def _enter(self, loop: range) -> None:
         pinned = self._pinned[loop]
+        used = [operand for item in self._graph.items if item.order in loop for operand in item.operands()]
         # A constant first computed inside the loop would come to lie on top of the pinned items.
-        for item in self._graph.items:
-            if item.order in loop and not item.constant:
-                for operand in item.operands():
-                    if operand.constant:
-                        self._prepare(Step(self._program, (operand,)), skip=pinned)
+        for constant in dict.fromkeys(item for item in used if item.constant):
+            self._prepare(Step(self._program, (constant,)))
         for item in pinned:
-            self._uses[item] += 1  # it stays in place until the loop ends
             self._compute(item)
         for item in pinned:
             self._move(item, "stack set-up")
             self._stack[0] = item
+        # Nothing is taken from under the pinned items until the loop ends, so that depths hold still.
+        self._held = [item for item in self._stack if item is not None]
+        self._uses.update(self._held)
         self._loop = loop
 
-    def _leave(self, loop: range) -> None:
-        self._uses.subtract(self._pinned[loop])
+    def _leave(self) -> None:
+        self._uses.subtract(self._held)
         self._loop = None
 
     def _compute(self, item: Item) -> None:
@@ -88,13 +89,13 @@ class Scheduler:
     def _is_spent(self, item: Item | None, step: Step) -> bool:
         return item is not None and item in step.results and not self._uses[item]
 
-    def _prepare(self, item: Item, skip: Sequence[Item] = ()) -> None:
+    def _prepare(self, item: Item) -> None:
         """Compute the kept items in this item's expression, so that it can run in one piece."""
         lookups: list[int] = []
         work = [item]
         while work:
             node = work.pop()
-            if node in self._done or node in skip:
+            if node in self._done:
                 continue
             if node is not item and node in self._kept:
                 self._compute(node)

@@ -50,7 +50,7 @@ def form_batches(program: Program) -> None:
             for item in waiting[:_LOOKAHEAD]
             if item.operation is first.operation and waits_for[item] <= done
         ]
-        batch = ready[: first.operation.capacity]
+        batch = ready[: first.operation.capacity][::-1]  # the latest tends to have its operands on top
         with program.part("reductions"), program.at(first.order):
             for item, result in zip(batch, first.operation.apply(batch), strict=True):
                 item.code = (result,)

@@ -41,10 +41,6 @@ class Fold(ABC):
             (slots.evaluate((slot,) * self.lanes.slots, self.bits),) * count, 8 * self.stride
         )
 
-    def rank(self, value: Unfolded) -> int:
-        """Values are merged in the order of this key."""
-        return 0
-
     @abstractmethod
     def merge(self, values: Sequence[Unfolded]) -> Number: ...
 
@@ -73,37 +69,27 @@ class SplitFold(Fold):
     def multiply(self, a: Number, b: Number) -> Number:
         return a * b
 
-    def rank(self, value: Unfolded) -> int:
-        return 0 if self._borrow(value) else 1
-
-    def _borrow(self, value: Unfolded) -> int | None:
-        """1 if the low slots sum to a negative number, so that low − high is too large by B + 1.
-
-        0 if they do not. None if that is unknown, or the high part might not be a minimal number.
-        """
-        number, bounds = value
-        lo, hi = slots.evaluate(bounds[: self.lanes.slots], self.bits)
-        assert max(-lo, hi) < self._base // 4
-        return None if number.lo < self._base or lo < 0 <= hi else int(hi < 0)
-
     def merge(self, values: Sequence[Unfolded]) -> Number:
-        program, base, count = self.program, self._base, len(values)
-        modulus = program.number(base) + 1
-        bias = _product(self._bias, self.ones(count)) - base**count
+        program, shift, count = self.program, 8 * self.stride, len(values)
         total = program.number(-1)  # its 1 ends on top, and keeps the total minimal and negative
-        for position, value in reversed(list(enumerate(values))):
-            number, borrow = value[0], self._borrow(value)
-            if borrow is None:
-                number += modulus * (base // 4)  # makes both parts positive, and cancels in low − high
-                assert number.lo >= base
-            elif borrow:
-                bias -= modulus * base**position
-            lo, hi = slots.evaluate(slots.fold(value[1], self.lanes), self.bits)
-            excess = base + 1 if borrow else 0
-            code = (number, program.number(self.stride), op.SPLIT, op.SWAP, total, op.CAT, op.ADD)
-            shifted = (total.lo << 8 * self.stride) - excess, (total.hi << 8 * self.stride) - excess
-            total = program.compose(code, shifted[0] - hi, shifted[1] - lo)
+        for number, bounds in reversed(values):
+            code = (self._splittable(number, bounds), program.number(self.stride), op.SPLIT, op.SWAP, total)
+            lo, hi = slots.evaluate(slots.fold(bounds, self.lanes), self.bits)
+            total = program.compose(
+                (*code, op.CAT, op.ADD), (total.lo << shift) - hi, (total.hi << shift) - lo
+            )
+        bias = _product(self._bias, self.ones(count)) - (1 << shift * count)
         return (bias - total).known(*self.bounds(self.barrett.biased, count))
+
+    def _splittable(self, number: Number, bounds: Bounds) -> Number:
+        """The low slots must not borrow from the high ones, and the high part must be a positive number."""
+        lo, hi = slots.evaluate(bounds[: self.lanes.slots], self.bits)
+        quarter = self._base // 4
+        assert max(-lo, hi) < quarter
+        if lo < 0 or number.lo < self._base:
+            number += (self.program.number(self._base) + 1) * quarter  # the same in both parts, so it cancels
+        assert number.lo >= self._base
+        return number
 
 
 class DivisionFold(Fold):
@@ -119,8 +105,13 @@ class DivisionFold(Fold):
     def multiply(self, a: Number, b: Number) -> Number:
         if op.length(a.magnitude) + op.length(b.magnitude) + 2 <= self.program.threshold:
             return a * b
-        # In halves, so that no number is more than one and a half values long.
-        return a * (b // self._x) % self._modulus * self._x + a * (b % self._x)
+        # In halves, so that no number is more than one and a half values long. The formula proves
+        # the bounds, and the code is that formula with its operands fetched once.
+        x, modulus = self._x, self._modulus
+        formula = a * (b // x) % modulus * x + a * (b % x)
+        high = (op.DUP2, x, op.DIV, op.MUL, modulus, op.MOD, x, op.MUL)
+        code = (a, op.DUP if a is b else b, *high, op.ROT, op.ROT, x, op.MOD, op.MUL, op.ADD)
+        return self.program.compose(code, formula.lo, formula.hi)
 
     def merge(self, values: Sequence[Unfolded]) -> Number:
         bias = self._bias * self.ones(1)

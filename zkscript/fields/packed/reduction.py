@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from zkscript.fields.packed.folds import Fold, Unfolded
+from zkscript.fields.packed.folds import Fold
 from zkscript.fields.packed.slots import Bounds, top_bit
 from zkscript.script import Modulus, Number
 from zkscript.script.sharing import Shared
@@ -27,14 +27,11 @@ class Reduction:
 
     def apply(self, requests: Sequence[Shared]) -> list[Number]:
         fold, result = self._fold, self._barrett.result
-        values: dict[Shared, Unfolded] = {each: (each.operand, self._bounds[each]) for each in requests}
-        order = sorted(requests, key=lambda each: fold.rank(values[each]))
-        rest = self._barrett_step(fold.merge([values[each] for each in order]), len(order)).to_bytes()
-        pieces = {}
-        for request in order[:-1]:
-            pieces[request], rest = rest.split(fold.stride)
-        pieces[order[-1]] = rest
-        return [pieces[request].to_number(*fold.bounds(result, 1)) for request in requests]
+        merged = fold.merge([(request.operand, self._bounds[request]) for request in requests])
+        pieces = [self._barrett_step(merged, len(requests)).to_bytes()]
+        for _ in requests[1:]:
+            pieces[-1:] = pieces[-1].split(fold.stride)
+        return [piece.to_number(*fold.bounds(result, 1)) for piece in pieces]
 
     def _barrett_step(self, t: Number, count: int) -> Number:
         barrett, fold, program = self._barrett, self._fold, t.program

@@ -138,6 +138,11 @@ class Packed:
         """1 if the element is zero in every lane, else 0. A reduced slot that is 0 modulo q is q."""
         return self.reduced().number.equals(self._comb(1) * self.ring.modulus.number)
 
+    def is_even(self) -> Number:
+        """1 if the element lies in Fq6 in every lane, else 0."""
+        ring = self.ring
+        return self.select(2, [1]).number.equals(self._comb(2) * (1 << ring.fold.bits) * ring.modulus.number)
+
     def _fitted(
         self, other: Packed, rule: Callable[[Bounds, Bounds], Bounds]
     ) -> tuple[Packed, Packed, Bounds]:
