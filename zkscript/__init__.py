@@ -1,0 +1,48 @@
+"""Generates Bitcoin (BSV) Script that verifies pairings and Groth16 proofs.
+
+The names in `__all__` are the public API, and later releases keep them working. Every other name,
+here and in `unlock_builders` and `regtest`, may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regtest import NodeError, NodeUnavailable
+    from zkscript.api import Verdict, broadcast, unlock, verify
+    from zkscript.errors import InputError, InvalidProof, ThresholdError, ZkscriptError
+    from zkscript.formats import read_key, read_proof, read_public, read_verifier, write_verifier
+    from zkscript.locks import Verifier, gen_verifier
+
+__all__ = [
+    "InputError",
+    "InvalidProof",
+    "NodeError",
+    "NodeUnavailable",
+    "ThresholdError",
+    "Verdict",
+    "Verifier",
+    "ZkscriptError",
+    "broadcast",
+    "gen_verifier",
+    "read_key",
+    "read_proof",
+    "read_public",
+    "read_verifier",
+    "unlock",
+    "verify",
+    "write_verifier",
+]
+_HOMES = ("zkscript.errors", "zkscript.locks", "zkscript.formats", "zkscript.api", "regtest")
+
+
+def __getattr__(name: str) -> object:
+    # On demand, because the API builds on `unlock_builders` and `regtest`, which import this package.
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(home), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'zkscript' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -85,5 +85,5 @@ def compile_smallest(
             except ThresholdError:
                 continue
     raise ThresholdError(
-        f"threshold: method {method} needs numbers longer than {limit:,} bytes; use 2kB or more, or method tower"
+        f"threshold: method {method} does not fit in {limit:,} bytes; use 2kB or more, or method tower"
     )

@@ -23,7 +23,8 @@ WITNESS_NAMES = tuple(f"residue.{i}" for i in range(6))
 
 def separate(equation: Equation) -> tuple[list[tuple[Pair, G1]], list[Power], Fq12]:
     """What F is the product of: the pairs that the loop walks, the inputs' powers, and a constant."""
-    curve, walked, powers, fixed = equation.curve, [], [], list(equation.fixed)
+    curve, walked, fixed = equation.curve, [], list(equation.fixed)
+    powers: list[Power] = []
     for pair in equation.pairs:
         if isinstance(pair.p, Combination):
             powers += powers_of(curve, pair)

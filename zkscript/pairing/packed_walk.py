@@ -141,8 +141,8 @@ class PackedWalk:
             # The third point of the line through T and Q is (∇Q·T)·T − (∇T·Q)·Q.
             both = t.sum * q.sum
             third = (both * q.sum).grades(_CUBIC) * t.sum - (both * t.sum).grades(_CUBIC) * q.sum
-            grades = (third.grades(grade) for grade in (_X, self._model.y, self._model.z))
-            self._t, self._sign = _Coordinates(*grades, sum=third), -1
+            x, y, z = (third.grades(grade) for grade in (_X, self._model.y, self._model.z))
+            self._t, self._sign = _Coordinates(x, y, z, third), -1
         with self._part("lines"):
             return t.x * q.cross[0] + t.y * q.cross[1] + t.z * q.cross[2]
 

@@ -1,6 +1,6 @@
 """The compiler: values with proven bounds, reductions under a threshold, stack scheduling, bytes."""
 
-from zkscript.script.assembler import CompiledScript
+from zkscript.script.compiled import CompiledScript
 from zkscript.script.compiler import compile_program
 from zkscript.script.program import Program
 from zkscript.script.residues import Modulus, Residue, Scalar

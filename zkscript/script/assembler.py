@@ -1,8 +1,7 @@
 """Collects instructions, shortens neighbouring ones, and keeps track of where each came from."""
 
-from dataclasses import dataclass
-
 from zkscript.script import opcodes as op
+from zkscript.script.compiled import Listing
 from zkscript.script.opcodes import Instruction, pick, push, roll
 
 _SHORTER: dict[tuple[Instruction, ...], tuple[Instruction, ...]] = {
@@ -24,21 +23,6 @@ _SHORTER: dict[tuple[Instruction, ...], tuple[Instruction, ...]] = {
     **{(op.SWAP, opcode): (opcode,) for opcode in op.COMMUTATIVE},
 }
 _ENDINGS = frozenset(pattern[-1] for pattern in _SHORTER)
-
-
-@dataclass(frozen=True)
-class CompiledScript:
-    """A locking script and what is needed to unlock, explain and debug it."""
-
-    code: bytes
-    hints: tuple[str, ...]
-    """The names of the values that the unlocking script must push, in that order."""
-    checks: tuple[tuple[int, str], ...]
-    """The offset of each instruction that can stop the script on purpose, and that check's name."""
-    parts: tuple[tuple[int, str], ...]
-    """Each offset at which the script passes into another part, and that part's name."""
-    longest_number: int
-    """No number is longer than this many bytes in a run that passes the range checks."""
 
 
 class Assembler:
@@ -75,7 +59,7 @@ class Assembler:
     def fill(self, gap: int, code: bytes) -> None:
         self._instructions[gap] = code
 
-    def finish(self, hints: tuple[str, ...], longest_number: int) -> CompiledScript:
+    def finish(self) -> Listing:
         offset = 0
         checks: list[tuple[int, str]] = []
         parts: list[tuple[int, str]] = []
@@ -85,6 +69,4 @@ class Assembler:
             if instruction and (not parts or parts[-1][1] != part):
                 parts.append((offset, part))
             offset += len(instruction)
-        return CompiledScript(
-            b"".join(self._instructions), hints, tuple(checks), tuple(parts), longest_number
-        )
+        return Listing(b"".join(self._instructions), tuple(checks), tuple(parts))

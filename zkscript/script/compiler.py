@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from zkscript.script import opcodes as op
-from zkscript.script.assembler import CompiledScript
+from zkscript.script.compiled import CompiledScript, Listing
+from zkscript.script.cost import estimate_milliseconds, item_size
 from zkscript.script.graph import Graph, pushed_size
 from zkscript.script.items import Item
 from zkscript.script.program import Program
@@ -20,9 +21,21 @@ def compile_program(program: Program) -> CompiledScript:
     """The locking script that makes the program's checks. The same program gives the same bytes."""
     form_batches(program)
     graph = Graph(program)
-    scheduler = Scheduler(graph, dict.fromkeys(program.loops, ()))
+    hints = dict(reversed(program.hints.items()))  # the first one used lies on top
+    return CompiledScript(
+        listing=_schedule(graph),
+        hints=tuple(hints),
+        unlock_size=sum(len(op.push(bytes(item_size(hint)))) for hint in hints.values()),
+        longest_number=program.longest_number,
+        milliseconds=estimate_milliseconds(graph),
+    )
+
+
+def _schedule(graph: Graph) -> Listing:
+    """A trial run shows what each loop fetches. Further runs search for the best place for each."""
+    scheduler = Scheduler(graph, dict.fromkeys(graph.program.loops, ()))
     script = scheduler.run()
-    if not program.loops:
+    if not graph.program.loops:
         return script
     pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
     scripts = []

@@ -126,7 +126,7 @@ class Residue(Item):
         """Put a reduction right after this residue's computation, and tighten what follows from it."""
         if self.magnitude < self.modulus.q:
             return
-        unreduced = Item(self.program, self.code)
+        unreduced = Number(self.program, self.code, -self.magnitude, self.magnitude)
         unreduced.order, unreduced.part = self.order, self.part
         self.code = (unreduced, self.modulus.number, op.MOD)
         self.magnitude = self.modulus.q - 1

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from zkscript.script import opcodes as op
-from zkscript.script.assembler import Assembler, CompiledScript
+from zkscript.script.assembler import Assembler
+from zkscript.script.compiled import Listing
 from zkscript.script.graph import Graph
 from zkscript.script.items import Check, Code, Item, Step
 from zkscript.script.tables import DEPTH_LIMIT, Lookup, Table, UsualDepth
@@ -33,7 +34,7 @@ class Scheduler:
         self.fetches: dict[range, dict[Item, list[int]]] = {loop: defaultdict(list) for loop in pinned}
         """For each loop, the depths from which each item was fetched or at which it was pushed."""
 
-    def run(self) -> CompiledScript:
+    def run(self) -> Listing:
         events: list[tuple[int, Item | range]] = [
             (item.order, item) for item in self._graph.items if item in self._kept and not item.constant
         ]
@@ -47,7 +48,7 @@ class Scheduler:
                 self._leave()
         self._finish()
         self._settle_depths()
-        return self._out.finish(tuple(reversed(self._program.hints)), self._program.longest_number)
+        return self._out.finish()
 
     def _enter(self, loop: range) -> None:
         pinned = self._pinned[loop]
@@ -144,7 +145,10 @@ class Scheduler:
         elif item not in self._kept:
             if self._loop is not None and item.constant:
                 self.fetches[self._loop][item].append(0)
-            self._emit(item) if len(item.code) > 1 or not item.constant else self._run(item.code[0], part)
+            if isinstance(item.code[0], bytes) and len(item.code) == 1 and len(item.code[0]) <= 3:
+                self._run(item.code[0], part)  # a small literal belongs to the part that uses it
+            else:
+                self._emit(item)
         else:
             self._uses[item] -= 1
             if not self._uses[item]:

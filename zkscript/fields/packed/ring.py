@@ -34,7 +34,7 @@ class PackedRing:
 
     def polynomial(self, coefficients: Coefficients) -> Packed:
         """The polynomial as one number, built by Horner's rule."""
-        numbers = {power: self._number(c) for power, c in coefficients.items()}
+        numbers = {power: self._number(c) for power, c in coefficients.items() if c != 0}
         powers = sorted(numbers, reverse=True)
         total = numbers[powers[0]]
         for above, below in zip(powers, [*powers[1:], 0], strict=True):
@@ -76,7 +76,7 @@ class PackedRing:
         if self.lanes.count == 1:
             return value
         real, imaginary = (value.select(4, [i]) - value.select(4, [i + 2]) for i in (0, 1))
-        u = self.polynomial({self.lanes.half: 1} | ({0: -self.lanes.a} if self.lanes.a else {}))
+        u = self.polynomial({self.lanes.half: 1, 0: -self.lanes.a})
         return (real * self.polynomial({0: self.lanes.b}) + imaginary * u) * value
 
     def fits(self, bounds: Bounds) -> bool:

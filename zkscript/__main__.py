@@ -1,0 +1,3 @@
+from zkscript.cli import main
+
+main(prog_name="zkscript")

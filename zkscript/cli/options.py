@@ -1,0 +1,45 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from regtest import find_bitcoind
+from zkscript.cli.output import note
+from zkscript.errors import InputError
+
+T = TypeVar("T")
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+class Parsed(click.ParamType[T]):
+    """A value that one of our parsers reads."""
+
+    def __init__(self, name: str, parse: Callable[[str], T]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> T:
+        try:
+            return self._parse(value)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+bitcoind_option = click.option(
+    "--bitcoind",
+    type=click.Path(path_type=Path),
+    help="The Bitcoin SV node to run. Default: $ZKSCRIPT_BITCOIND, then PATH, then a checked download.",
+)
+
+
+def proof_arguments(command: Command) -> Command:
+    command = click.argument("public_path", metavar="[PUBLIC]", required=False)(command)
+    command = click.argument("proof_path", metavar="PROOF")(command)
+    return click.argument("verifier_path", metavar="VERIFIER")(command)
+
+
+def node_program(path: Path | None) -> Path:
+    return find_bitcoind(path, on_download=note)

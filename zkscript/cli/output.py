@@ -1,0 +1,43 @@
+"""Reports go to standard output; progress, notes and warnings go to standard error."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+Advance = Callable[[int, int, str], None]
+"""Takes the steps done, the steps in all, and what comes next."""
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def warn(text: str) -> None:
+    click.echo(f"{click.style('Warning:', fg='yellow', bold=True)} {text}", err=True)
+
+
+def show_rows(rows: Mapping[str, str]) -> None:
+    width = max(map(len, rows))
+    for label, value in rows.items():
+        click.echo(f"{click.style(label.ljust(width), bold=True)}  {value}")
+
+
+def show_json(report: Mapping[str, object]) -> None:
+    click.echo(json.dumps(report, indent=2))
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Advance]:
+    """A bar on a terminal, and nothing elsewhere. It pulses until it is told how many steps there are."""
+    console = Console(stderr=True)
+    columns = (BarColumn(bar_width=24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    bar = Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+    with bar:
+        task = bar.add_task(what, total=None)
+        yield lambda done, total, what: bar.update(task, completed=done, total=total, description=what)

@@ -1,0 +1,58 @@
+"""Reads and writes whole files, with errors that name the file."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from zkscript.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def about(subject: StrPath) -> Iterator[None]:
+    """Put the name of a file or a field in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        name = "standard input" if subject == "-" else os.fspath(subject)
+        raise InputError(f"{name}: {error}") from None
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """The file's content, or standard input's for `-`."""
+    try:
+        if path == "-":
+            content = sys.stdin.buffer.read(limit + 1)
+        else:
+            with open(path, "rb") as file:
+                content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(content) > limit:
+        raise InputError(f"is larger than the limit of {limit:,} bytes")
+    if not content.strip():
+        raise InputError("is empty")
+    return content
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """The file is either as it was or complete, whatever happens."""
+    if path.exists() and not path.is_file():
+        raise InputError("cannot be written: it is not a regular file")
+    path = path.resolve()
+    scratch = path.with_name(f".zkscript-{secrets.token_hex(4)}.tmp")
+    try:
+        try:
+            with scratch.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}") from None

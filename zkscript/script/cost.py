@@ -1,0 +1,35 @@
+"""An estimate of a script's validation time, to warn before a lock passes the node's limit.
+
+The node converts every operand from bytes and every result back, and that outweighs the arithmetic
+itself. The rates are fitted to the sweep in docs/performance.md, on the machine named there.
+"""
+
+from zkscript.script import opcodes as op
+from zkscript.script.graph import Graph
+from zkscript.script.items import Item
+from zkscript.script.residues import Residue
+from zkscript.script.values import Bytes, Number
+
+_NANOSECONDS_PER_OPERATION = 2500
+_NANOSECONDS_PER_BYTE = 7.0
+_NANOSECONDS_PER_BYTE_PAIR = {op.ADD: 0.0, op.SUB: 0.0, op.MUL: 0.02, op.DIV: 0.06, op.MOD: 0.06}
+
+
+def item_size(item: Item) -> int:
+    """The most bytes that an item takes, or 0 if that is unknown."""
+    if isinstance(item, Number | Residue):
+        return op.length(item.magnitude)
+    return (item.size or 0) if isinstance(item, Bytes) else 0
+
+
+def estimate_milliseconds(graph: Graph) -> int:
+    total = 0.0
+    for item in graph.items:
+        rates = [_NANOSECONDS_PER_BYTE_PAIR.get(token) for token in item.code if isinstance(token, bytes)]
+        sizes = [item_size(operand) for operand in item.operands()] or [0]
+        first, last = sizes[0], sizes[min(1, len(sizes) - 1)]
+        for rate in rates:
+            if rate is not None:
+                moved = first + last + item_size(item)
+                total += _NANOSECONDS_PER_OPERATION + _NANOSECONDS_PER_BYTE * moved + rate * first * last
+    return round(total / 1e6)
