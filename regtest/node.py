@@ -41,7 +41,8 @@ class RegtestNode:
     """A node with the default relay policy, which lives as long as the `with` block.
 
     `flags` go to bitcoind after ours, so they can change the policy. Leaving the block in any way, Ctrl-C
-    and SIGTERM included, stops the node and deletes its data.
+    and SIGTERM included, stops the node and deletes its data. A node that is not `funded` mines nothing, so
+    it can follow another's chain.
     """
 
     rpc: Rpc
@@ -49,19 +50,22 @@ class RegtestNode:
     version: str
     cookie: Path
     """The file that holds `user:password`, for other clients."""
+    log: Path
+    """The node's own log."""
     pid: int
     wallet: Wallet
 
-    def __init__(self, bitcoind: Path | None = None, flags: Sequence[str] = ()) -> None:
-        self._bitcoind = bitcoind
-        self._flags = tuple(flags)
+    def __init__(self, bitcoind: Path | None = None, flags: Sequence[str] = (), funded: bool = True) -> None:
+        self.bitcoind = bitcoind
+        self.flags = tuple(flags)
+        self._funded = funded
 
     def __enter__(self) -> "RegtestNode":
-        bitcoind = find_bitcoind(self._bitcoind)
+        bitcoind = find_bitcoind(self.bitcoind)
         self.version = bitcoin_sv_version(bitcoind) or "unknown"
         with ExitStack() as stack:
             self._start(bitcoind, stack.enter_context(Workspace()))
-            self.wallet = Wallet(self.rpc, self.mine(_FIRST_BLOCKS))
+            self.wallet = Wallet(self.rpc, self.mine(_FIRST_BLOCKS) if self._funded else [])
             self._cleanup = stack.pop_all()
         return self
 
@@ -78,18 +82,19 @@ class RegtestNode:
 
     def _start(self, bitcoind: Path, workspace: Workspace) -> None:
         """Another program can take a free port before the node binds it, hence the attempts."""
-        log = workspace.path / "output.log"
+        output = workspace.path / "output.log"
+        self.log = workspace.path / "regtest" / "bitcoind.log"
         self.cookie = workspace.path / "regtest" / ".cookie"
         for _ in range(_PORT_ATTEMPTS):
-            port = _free_port()
-            command = [str(bitcoind), *_FLAGS, *self._flags, f"-datadir={workspace.path}", f"-rpcport={port}"]
-            process = workspace.spawn(command, log)
+            port = free_port()
+            command = [str(bitcoind), *_FLAGS, *self.flags, f"-datadir={workspace.path}", f"-rpcport={port}"]
+            process = workspace.spawn(command, output)
             self.pid, self.url = process.pid, f"http://127.0.0.1:{port}"
             if self._comes_up(process):
                 return
-            if _PORT_CLASH not in last_line(log):
+            if _PORT_CLASH not in last_line(output):
                 break
-        raise NodeError(f"bitcoind stopped while starting (status {process.returncode}): {last_line(log)}")
+        raise NodeError(f"bitcoind stopped while starting (status {process.returncode}): {last_line(output)}")
 
     def _comes_up(self, process: "subprocess.Popen[bytes]") -> bool:
         deadline = time.monotonic() + _START_SECONDS
@@ -112,7 +117,7 @@ class RegtestNode:
         return True
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])

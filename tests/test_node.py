@@ -146,8 +146,8 @@ def test_the_time_limit_does_not_apply_over_rpc(bitcoind: Path) -> None:
 
 def test_a_taken_port_is_retried(bitcoind: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        ports, free_port = [taken.getsockname()[1]], regtest.node._free_port
-        monkeypatch.setattr(regtest.node, "_free_port", lambda: ports.pop() if ports else free_port())
+        ports, free_port = [taken.getsockname()[1]], regtest.node.free_port
+        monkeypatch.setattr(regtest.node, "free_port", lambda: ports.pop() if ports else free_port())
         with RegtestNode(bitcoind) as node:
             assert not ports
             assert node.height > 100

@@ -1,0 +1,73 @@
+"""Asks a second node whether a spend travels.
+
+A node limits validation time only for transactions that come from peers, so `sendrawtransaction` accepts
+spends that the network would drop.
+"""
+
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bitcoinx import Tx
+
+from regtest.node import RegtestNode, free_port
+from regtest.rpc import NodeError, Rejected
+from regtest.spending import submit
+
+TOO_SLOW = "too-long-validation-time"
+
+_PEER_FLAGS = ("-listen=1", "-bind=127.0.0.1", "-listenonion=0", "-upnp=0", "-debug=txnval")
+_WAIT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Relay:
+    """Two nodes on one chain. Fund coins on `sender`.
+
+    Fund them all before the first spend: the peer must validate in full any spend that a later block holds.
+    """
+
+    sender: RegtestNode
+    peer: RegtestNode
+
+    def rejection(self, tx: Tx) -> str | None:
+        """Why `tx` does not reach the peer's mempool, or None if it does. This covers all of relay policy."""
+        txid = tx.hex_hash()
+        _wait(lambda: self.peer.height == self.sender.height, "follow the chain")
+        try:
+            submit(self.sender, tx)
+        except Rejected as rejected:
+            return rejected.reason
+        _wait(lambda: txid in self.peer.rpc.call("getrawmempool") or self._refusal(txid), f"judge {txid}")
+        return self._refusal(txid)
+
+    def _refusal(self, txid: str) -> str | None:
+        """The peer gives its reason only in its log.
+
+        Its high-priority pool allows a few milliseconds and then passes the transaction to the low-priority
+        one, so running out of time there is no verdict.
+        """
+        pattern = rf"-([HL])-TxnValidatorPool\].* {txid} rejected (.+) \(code \d+\)"
+        refusals: list[tuple[str, str]] = re.findall(pattern, self.peer.log.read_text(errors="replace"))
+        return next((reason for pool, reason in refusals if (pool, reason) != ("H", TOO_SLOW)), None)
+
+
+@contextmanager
+def relay_pair(bitcoind: Path | None = None, flags: Sequence[str] = ()) -> Iterator[Relay]:
+    """Two new nodes, both with `flags`, that know only each other, over loopback."""
+    with RegtestNode(bitcoind, [*flags, "-broadcastdelay=0"]) as sender:
+        port = free_port()
+        with RegtestNode(bitcoind, [*flags, *_PEER_FLAGS, f"-port={port}"], funded=False) as peer:
+            sender.rpc.call("addnode", f"127.0.0.1:{port}", "onetry")
+            yield Relay(sender, peer)
+
+
+def _wait(done: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while not done():
+        if time.monotonic() > deadline:
+            raise NodeError(f"the second node did not {what} within {_WAIT_SECONDS} s")
+        time.sleep(0.05)
