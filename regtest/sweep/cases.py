@@ -1,0 +1,36 @@
+"""What a sweep is asked to measure."""
+
+from dataclasses import dataclass, field
+
+from zkscript.errors import InputError
+
+
+@dataclass(frozen=True)
+class Case:
+    """One lock, and the unlocking scripts that take turns to spend it."""
+
+    script: str
+    """What the lock checks. The paper's figures attach to the labels in `paper`."""
+    method: str
+    """How it was made, or the user's name for a script from elsewhere."""
+    threshold: int | None
+    """In bytes. None marks a script from elsewhere, which is compared but never recommended."""
+    lock: bytes = field(repr=False)
+    unlocks: tuple[bytes, ...] = field(repr=False)
+    longest_number: int | None = None
+    form: str = ""
+    """The variant of the method that the threshold chose."""
+
+    def __post_init__(self) -> None:
+        if not self.unlocks:
+            raise InputError(f"{self.method!r} has no unlocking script to time")
+
+
+@dataclass(frozen=True)
+class Unbuilt:
+    """A point for which no script could be generated."""
+
+    script: str
+    method: str
+    threshold: int
+    reason: str

@@ -1,0 +1,47 @@
+"""The results as one HTML page that needs no other file. Importing this module loads jinja2."""
+
+import base64
+from collections.abc import Mapping
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from regtest.sweep import paper, wording
+from regtest.sweep.costs import Prices, costs
+from regtest.sweep.frontier import RULE, recommended
+from regtest.sweep.measuring import NEAR_LIMIT_SECONDS
+from regtest.sweep.results import Results
+
+
+def as_html(results: Results, prices: Prices, images: Mapping[str, Mapping[str, bytes]]) -> str:
+    """`images` holds each script's plots, by kind."""
+    environment = Environment(
+        loader=PackageLoader("regtest.sweep"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        size=wording.size,
+        threshold=wording.threshold,
+        ms=wording.milliseconds,
+        dollars=wording.dollars,
+        heading=wording.title,
+        name=wording.name,
+        number=lambda value: f"{value:,.12g}",
+        base64=lambda data: base64.b64encode(data).decode(),
+    )
+    scripts = [
+        {
+            "label": script,
+            "points": points,
+            "best": recommended(points),
+            "published": paper.PUBLISHED.get(script),
+            "costs": costs(script, points, prices),
+            "images": images[script],
+        }
+        for script, points in results.by_script().items()
+    ]
+    return environment.get_template("report.html").render(
+        results=results, prices=prices, scripts=scripts, paper=paper, rule=RULE, near_limit=NEAR_LIMIT_SECONDS
+    )
