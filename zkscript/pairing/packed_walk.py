@@ -68,7 +68,7 @@ def cubic_model(curve: Curve, lanes: Lanes) -> CubicModel:
 
 @dataclass(frozen=True)
 class _Coordinates:
-    """A point. Whatever the next move does not use is dead code, and costs nothing."""
+    """A point, as coordinates and as their sum. What the next move does not use is dead code, and free."""
 
     x: Packed
     y: Packed
@@ -141,7 +141,10 @@ class PackedWalk:
             # The third point of the line through T and Q is (∇Q·T)·T − (∇T·Q)·Q.
             both = t.sum * q.sum
             third = (both * q.sum).grades(_CUBIC) * t.sum - (both * t.sum).grades(_CUBIC) * q.sum
-            x, y, z = (third.grades(grade) for grade in (_X, self._model.y, self._model.z))
+            # That scales the point by something of grade 3. A doubling does not mind, but anything
+            # that takes the point apart needs each coordinate back in its own grade.
+            realigned = third * self._ring.polynomial({_CUBIC: 1})
+            x, y, z = (realigned.grades(grade) for grade in (_X, self._model.y, self._model.z))
             self._t, self._sign = _Coordinates(x, y, z, third), -1
         with self._part("lines"):
             return t.x * q.cross[0] + t.y * q.cross[1] + t.z * q.cross[2]
@@ -151,11 +154,11 @@ class PackedWalk:
         return _Coordinates(t.x, t.y, t.z, t.x + t.y + t.z) if self._sign > 0 else t.negated()
 
     def require_in_g2(self, sign: int, power: int) -> None:
-        ring, t = self._ring, self._t
+        ring, t = self._ring, self._point()
         for lane, pair in enumerate(self._pairs):
             if not pair.q.is_known():
                 image = self._curve.frobenius(pair.q, power)
-                expected = self._model.of_g2(image if sign == self._sign else -image, lane)
+                expected = self._model.of_g2(image if sign > 0 else -image, lane)
                 difference = t.sum * self._z - ring.in_lane(expected, lane) * t.z
                 # An addition of equal points gives (0 : 0 : 0), which would pass the comparison.
                 ring.program.require(
