@@ -1,6 +1,7 @@
 """Locks coins with a script, spends them, and reports what the node's relay policy made of it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bitcoinx import SEQUENCE_FINAL, Script, Tx, TxInput, TxOutput, hex_str_to_hash
@@ -88,13 +89,14 @@ def submit(node: RegtestNode, tx: Tx) -> float:
     return time.perf_counter() - start
 
 
-def broadcast(node: RegtestNode, lock: bytes, unlock: bytes) -> Broadcast:
+def broadcast(node: RegtestNode, lock: bytes, unlock: bytes | Callable[[Coin], Tx]) -> Broadcast:
     """Funds `lock`, spends it with `unlock` and mines the spend, or raises Rejected.
 
+    An unlock that depends on the coin is given as a function that makes the whole spend.
     The coin is new each time, so the node's script cache cannot flatter the timing.
     """
     coin = fund(node, lock)
-    tx = spending_tx(coin, unlock)
+    tx = spending_tx(coin, unlock) if isinstance(unlock, bytes) else unlock(coin)
     seconds = submit(node, tx)
     block_hash, block_height = _confirm(node, tx.hex_hash())
     return Broadcast(

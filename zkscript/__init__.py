@@ -9,31 +9,36 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from regtest import NodeError, NodeUnavailable
-    from zkscript.api import Verdict, broadcast, unlock, verify
+    from regtest.local import Verdict
+    from zkscript.api import broadcast, gen_verifier, public_inputs, refund, unlock, verify
     from zkscript.errors import InputError, InvalidProof, ThresholdError, ZkscriptError
     from zkscript.formats import read_key, read_proof, read_public, read_verifier, write_verifier
-    from zkscript.locks import Verifier, gen_verifier
+    from zkscript.locks import Verifier
+    from zkscript.transaction import Spend
 
 __all__ = [
     "InputError",
     "InvalidProof",
     "NodeError",
     "NodeUnavailable",
+    "Spend",
     "ThresholdError",
     "Verdict",
     "Verifier",
     "ZkscriptError",
     "broadcast",
     "gen_verifier",
+    "public_inputs",
     "read_key",
     "read_proof",
     "read_public",
     "read_verifier",
+    "refund",
     "unlock",
     "verify",
     "write_verifier",
 ]
-_HOMES = ("zkscript.errors", "zkscript.locks", "zkscript.formats", "zkscript.api", "regtest")
+_HOMES = ("zkscript.errors", "zkscript.api", "zkscript.formats", "regtest")
 
 
 def __getattr__(name: str) -> object:

@@ -1,52 +1,129 @@
 """The public functions that span the packages. `zkscript` exports them; docs/api.md lists them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import regtest
-from unlock_builders.groth16 import build_unlock, is_valid
-from zkscript.errors import InvalidProof
-from zkscript.formats.files import StrPath
-from zkscript.groth16 import Proof
-from zkscript.locks import Verifier
-from zkscript.script import interpreter
+from bitcoinx import PrivateKey
+
+from regtest import Broadcast, RegtestNode
+from regtest.local import Verdict
+from regtest.rehearsal import NodeRehearsal, rehearse
+from unlock_builders import Groth16Witness, build_refund, build_unlock
+from unlock_builders.groth16 import required_inputs
+from zkscript.errors import InputError
+from zkscript.formats.files import StrPath, about
+from zkscript.formats.terms import parse_address, parse_private_key, parse_refund, parse_source
+from zkscript.groth16 import Proof, VerificationKey
+from zkscript.locks import Groth16Statement, Statement, Verifier, generate
+from zkscript.pairing import Method
+from zkscript.transaction import Spend
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """What the scripts made of a spend. It is true if the spend is valid."""
+def gen_verifier(
+    key: VerificationKey,
+    *,
+    method: Method = "auto",
+    threshold: int | None = None,
+    inputs: Mapping[int, int | str] | None = None,
+    payee: str | None = None,
+    refund: str | None = None,
+    allow_weak_key: bool = False,
+) -> Verifier:
+    """The smallest verifier of that method in which no number is longer than `threshold` bytes.
 
-    reason: str | None = None
-    failed_check: str | None = None
-    """The name of the check that stopped the script, if one did."""
-
-    def __bool__(self) -> bool:
-        return self.reason is None
-
-
-def unlock(verifier: Verifier, proof: Proof, public: Sequence[int] = ()) -> bytes:
-    """The unlocking script. Raises InvalidProof if the proof does not verify."""
-    if not is_valid(verifier, proof, public):
-        raise InvalidProof("the proof is not valid for this key and these public inputs")
-    return build_unlock(verifier, proof, public)
+    `inputs` gives sources for public inputs by their numbers from 1; the rest are free. Read the
+    result's `who_can_spend` and `warnings` before you lock coins with it.
+    """
+    statement = groth16_statement(key, inputs or {})
+    if not allow_weak_key:
+        refuse_weak(statement)
+    with about("payee"):
+        address = None if payee is None else parse_address(payee)
+    with about("refund"):
+        terms = None if refund is None else parse_refund(refund)
+    return generate(statement, method, threshold, address, terms)
 
 
-def verify(verifier: Verifier, proof: Proof, public: Sequence[int] = ()) -> Verdict:
+def groth16_statement(key: VerificationKey, inputs: Mapping[int, int | str]) -> Groth16Statement:
+    numbers = range(1, key.input_count + 1)
+    for number in inputs.keys() - numbers:
+        raise InputError(f"input {number}: the key has {key.input_count} public input(s), counted from 1")
+    sources = []
+    for number in numbers:
+        with about(f"input {number}"):
+            sources.append(parse_source(inputs.get(number, "free")))
+    return Groth16Statement(key, tuple(sources))
+
+
+def refuse_weak(statement: Statement) -> None:
+    if statement.weakness:
+        raise InputError(
+            f"{statement.weakness}, so a {statement.witness} can be forged; "
+            "--allow-weak-key makes the lock all the same"
+        )
+
+
+def public_inputs(
+    verifier: Verifier, spend: Spend, *, data: Mapping[int, bytes] | None = None
+) -> list[int | None]:
+    """The public inputs to prove for this spend, with None for each that is free."""
+    assert isinstance(verifier.statement, Groth16Statement)
+    return required_inputs(verifier.statement, spend.sighash(verifier.locking_script), data or {})
+
+
+def unlock(
+    verifier: Verifier,
+    proof: Proof,
+    public: Sequence[int] | None = None,
+    *,
+    data: Mapping[int, bytes] | None = None,
+    spend: Spend | None = None,
+    private_key: str | None = None,
+) -> bytes:
+    """The unlocking script. Raises InvalidProof if the proof does not verify.
+
+    `data` holds the bytes behind each sha256 input. A lock with a payee or a transaction input needs
+    the `spend`, and one with a payee needs that `private_key`, in wallet import format.
+    """
+    return build_unlock(verifier, Groth16Witness(proof, public, data or {}), spend, _key(private_key))
+
+
+def verify(
+    verifier: Verifier,
+    proof: Proof,
+    public: Sequence[int] | None = None,
+    *,
+    data: Mapping[int, bytes] | None = None,
+    spend: Spend | None = None,
+    private_key: str | None = None,
+) -> Verdict:
     """Run both scripts on bitcoinx under default relay policy."""
-    return judge(verifier, build_unlock(verifier, proof, public))
-
-
-def judge(verifier: Verifier, unlocking_script: bytes) -> Verdict:
-    outcome = interpreter.run(verifier.locking_script, unlocking_script)
-    check = None if outcome.offset is None else verifier.script.listing.check_at(outcome.offset)
-    return Verdict(f'the check "{check}" failed' if check else outcome.error, check)
+    return rehearse(verifier, Groth16Witness(proof, public, data or {}), spend, _key(private_key))
 
 
 def broadcast(
-    verifier: Verifier, proof: Proof, public: Sequence[int] = (), *, bitcoind: StrPath | None = None
-) -> regtest.Broadcast:
+    verifier: Verifier,
+    proof: Proof,
+    public: Sequence[int] | None = None,
+    *,
+    data: Mapping[int, bytes] | None = None,
+    private_key: str | None = None,
+    bitcoind: StrPath | None = None,
+) -> Broadcast:
     """Start a regtest node, fund the lock, spend it and mine the spend."""
-    unlocking_script = unlock(verifier, proof, public)
-    with regtest.RegtestNode(None if bitcoind is None else Path(bitcoind)) as node:
-        return regtest.broadcast(node, verifier.locking_script, unlocking_script)
+    rehearsal = NodeRehearsal(verifier, Groth16Witness(proof, public, data or {}), _key(private_key))
+    with RegtestNode(None if bitcoind is None else Path(bitcoind)) as node:
+        return rehearsal.run(node)
+
+
+def refund(verifier: Verifier, spend: Spend, private_key: str) -> bytes:
+    """The unlocking script that takes the coins back.
+
+    The transaction's nLockTime must be a height, the lock's or more, and this input's sequence not final.
+    """
+    return build_refund(verifier, spend, _key(private_key))
+
+
+def _key(text: str | None) -> PrivateKey | None:
+    with about("private_key"):
+        return None if text is None else parse_private_key(text)

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 import regtest
-from unlock_builders.groth16 import build_unlock
+from regtest.local import judge
+from unlock_builders import Groth16Witness, attempt_unlock
 from zkscript import api, example
 from zkscript.cli.generate import summary, summary_rows
 from zkscript.cli.options import bitcoind_option, json_option, node_program
@@ -14,7 +15,6 @@ from zkscript.cli.output import note, progress, show_json, show_rows
 from zkscript.cli.proofs import broadcast_rows
 from zkscript.errors import ZkscriptError
 from zkscript.formats import read_key, read_proof, read_public
-from zkscript.locks import gen_verifier
 
 
 @click.command()
@@ -39,12 +39,12 @@ def demo(bitcoind: Path | None, as_json: bool) -> None:
     proof_path, public_path = example.proof_paths()[0]
     proof, public = read_proof(proof_path), read_public(public_path)
     with progress("Generating the verifier") as advance:
-        verifier = gen_verifier(read_key(example.key_path()))
+        verifier = api.gen_verifier(read_key(example.key_path()))
         advance(1, 4, "Building the unlocking scripts")
         honest = api.unlock(verifier, proof, public)
-        forged = build_unlock(verifier, replace(proof, c=-proof.c), public)
+        forged = attempt_unlock(verifier, Groth16Witness(replace(proof, c=-proof.c), public))
         advance(2, 4, "Running them on bitcoinx")
-        verdict, forged_verdict = api.judge(verifier, honest), api.judge(verifier, forged)
+        verdict, forged_verdict = judge(verifier, honest), judge(verifier, forged)
         result = refusal = None
         if program:
             advance(3, 4, "Spending on a regtest node")

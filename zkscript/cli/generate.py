@@ -5,13 +5,18 @@ from typing import get_args
 
 import click
 
-from zkscript import example, locks, policy
+from unlock_builders.groth16 import check_public
+from zkscript import api, example, locks, policy
 from zkscript.cli.options import Parsed, json_option
 from zkscript.cli.output import note, progress, show_json, show_rows, warn
+from zkscript.cli.witness import Numbered, by_number
 from zkscript.errors import InputError
-from zkscript.formats import read_key, write_verifier
+from zkscript.formats import read_key, read_public, write_verifier
+from zkscript.formats.files import about
 from zkscript.formats.sizes import parse_size
+from zkscript.formats.terms import parse_address, parse_numbered, parse_refund
 from zkscript.pairing import Method
+from zkscript.transaction import Address, Refund
 
 
 @click.command("gen-verifier")
@@ -27,10 +32,39 @@ from zkscript.pairing import Method
     default="auto",
     help="auto, the default, takes the smallest script that fits the threshold.",
 )
+@click.option(
+    "--input",
+    "sources",
+    type=Parsed("N=SOURCE", parse_numbered),
+    multiple=True,
+    help="Where public input N (from 1) comes from: a number, free, free:BITS, sha256 or transaction.",
+)
+@click.option(
+    "--public",
+    "public_path",
+    metavar="FILE",
+    help="Fix the inputs to those in this file; --input overrides it.",
+)
+@click.option("--payee", type=Parsed("address", parse_address), help="Also demand this address's signature.")
+@click.option(
+    "--refund",
+    type=Parsed("ADDRESS@HEIGHT", parse_refund),
+    help="Let this address take the coins back from that block height.",
+)
+@click.option("--allow-weak-key", is_flag=True, help="Accept a key under which proofs can be forged.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), default="verifier.json", show_default=True)
 @json_option
 def gen_verifier(
-    key_path: str | None, threshold: int | None, method: Method, output: Path, as_json: bool
+    key_path: str | None,
+    threshold: int | None,
+    method: Method,
+    sources: Numbered,
+    public_path: str | None,
+    payee: Address | None,
+    refund: Refund | None,
+    allow_weak_key: bool,
+    output: Path,
+    as_json: bool,
 ) -> None:
     """Turn a verification key into a locking script.
 
@@ -40,18 +74,29 @@ def gen_verifier(
     \b
     Example:
       zkscript gen-verifier verification_key.json --threshold 2kB -o verifier.json
+      zkscript gen-verifier verification_key.json --input 1=42 --input 2=transaction
     """
     key = read_key(example.key_path() if key_path is None else key_path)
-    if key_path and Path(key_path).resolve() == output.resolve():
-        raise InputError(f"{output}: is the key itself; name another file with -o")
+    if output.resolve() in (Path(path).resolve() for path in (key_path, public_path) if path):
+        raise InputError(f"{output}: is one of the files being read; name another with -o")
+    inputs: dict[int, int | str] = {}
+    if public_path is not None:
+        public = read_public(public_path)
+        with about(public_path):
+            check_public(api.groth16_statement(key, {}), public)
+        inputs.update(enumerate(public, start=1))
+    statement = api.groth16_statement(key, inputs | by_number(sources))
+    if not allow_weak_key:
+        with about(key_path or "the example key"):
+            api.refuse_weak(statement)
     if key_path is None:
-        proof, public = example.proof_paths()[0]
+        proof, example_public = example.proof_paths()[0]
         note(
             "No KEY given: using the bundled example key. Its proofs are public: lock no real coins with it."
         )
-        note(f"Try: zkscript verify {output} {proof} {public}")
+        note(f"Try: zkscript verify {output} {proof} {example_public}")
     with progress("Generating the verifier"):
-        verifier = locks.gen_verifier(key, method=method, threshold=threshold)
+        verifier = locks.generate(statement, method, threshold, payee, refund)
     if backup := write_verifier(verifier, output):
         note(f"{output} held something else, which is now {backup}.")
     for warning in verifier.warnings:
@@ -60,13 +105,14 @@ def gen_verifier(
         show_json({"file": str(output), **summary(verifier)})
     else:
         show_rows({**summary_rows(verifier), "Written to": str(output)})
+        click.echo(f"\n{verifier.who_can_spend}")
 
 
 def summary(verifier: locks.Verifier) -> dict[str, object]:
     lock, unlock = len(verifier.locking_script), verifier.unlock_size
     return {
-        "curve": verifier.key.curve.name,
-        "public_inputs": verifier.key.input_count,
+        "scheme": verifier.statement.scheme,
+        "curve": verifier.statement.curve.name,
         "method": verifier.method,
         "form": verifier.form.value,
         "threshold": verifier.threshold,
@@ -76,16 +122,18 @@ def summary(verifier: locks.Verifier) -> dict[str, object]:
         "total_bytes": lock + unlock,
         "fee_satoshis": policy.fee(lock + unlock),
         "fee_rate": policy.FEE_RATE,
+        "who_can_spend": verifier.who_can_spend,
+        "open_to_copying": verifier.is_open_to_copying,
         "warnings": verifier.warnings,
     }
 
 
 def summary_rows(verifier: locks.Verifier) -> dict[str, str]:
-    key, lock, unlock = verifier.key, len(verifier.locking_script), verifier.unlock_size
+    lock, unlock = len(verifier.locking_script), verifier.unlock_size
     total = lock + unlock
     form = "" if verifier.method == verifier.form.value else f" ({verifier.form.value})"
     return {
-        "Key": f"Groth16 on {key.curve.name}, {key.input_count} public input{'s' * (key.input_count != 1)}",
+        "Checks": verifier.statement.title,
         "Method": f"{verifier.method}{form}, no number over {verifier.script.longest_number:,} bytes",
         "Lock": f"{lock:,} bytes",
         "Unlock": f"{unlock:,} bytes at most",

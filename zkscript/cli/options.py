@@ -11,7 +11,6 @@ from zkscript.cli.output import note
 from zkscript.errors import InputError
 
 T = TypeVar("T")
-Command = TypeVar("Command", bound=Callable[..., None])
 
 
 class Parsed(click.ParamType[T]):
@@ -33,12 +32,6 @@ bitcoind_option = click.option(
     type=click.Path(path_type=Path),
     help="The Bitcoin SV node to run. Default: $ZKSCRIPT_BITCOIND, then PATH, then a checked download.",
 )
-
-
-def proof_arguments(command: Command) -> Command:
-    command = click.argument("public_path", metavar="[PUBLIC]", required=False)(command)
-    command = click.argument("proof_path", metavar="PROOF")(command)
-    return click.argument("verifier_path", metavar="VERIFIER")(command)
 
 
 def node_program(path: Path | None) -> Path:

@@ -1,41 +1,51 @@
 """The commands that take a verifier and a proof: unlock, verify and broadcast."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 import regtest
-from unlock_builders.groth16 import check_inputs
-from zkscript import api, policy
-from zkscript.cli.options import bitcoind_option, json_option, node_program, proof_arguments
+from regtest.rehearsal import NodeRehearsal, rehearse
+from unlock_builders import build_unlock
+from zkscript import policy
+from zkscript.cli.options import bitcoind_option, json_option, node_program
 from zkscript.cli.output import progress, show_json, show_rows, warn
+from zkscript.cli.witness import (
+    Numbered,
+    given_key,
+    given_spend,
+    read_witness,
+    spend_options,
+    witness_arguments,
+)
 from zkscript.errors import InvalidProof
-from zkscript.formats import read_proof, read_public, read_verifier
-from zkscript.formats.files import about
-from zkscript.groth16 import Proof
-from zkscript.locks import Verifier
+from zkscript.formats import read_verifier
 
 
-def _read(verifier_path: str, proof_path: str, public_path: str | None) -> tuple[Verifier, Proof, list[int]]:
-    verifier, proof = read_verifier(verifier_path), read_proof(proof_path)
-    public = [] if public_path is None else read_public(public_path)
-    with about(public_path or "PUBLIC"):
-        check_inputs(verifier, public)
-    return verifier, proof, public
-
-
-def _unlock(verifier_path: str, proof_path: str, public_path: str | None) -> tuple[Verifier, bytes]:
-    verifier, proof, public = _read(verifier_path, proof_path, public_path)
+@contextmanager
+def blaming(files: Sequence[str]) -> Iterator[None]:
+    """Name the witness's file when the witness turns out to be invalid."""
     try:
-        return verifier, api.unlock(verifier, proof, public)
+        yield
     except InvalidProof as error:
-        raise InvalidProof(f"{proof_path}: {error}") from None
+        raise InvalidProof(f"{files[0]}: {error}") from None
 
 
 @click.command()
-@proof_arguments
-def unlock(verifier_path: str, proof_path: str, public_path: str | None) -> None:
+@witness_arguments
+@spend_options
+def unlock(
+    verifier_path: str,
+    files: Sequence[str],
+    data: Numbered,
+    key_file: str | None,
+    tx: str | None,
+    satoshis: int | None,
+    index: int,
+) -> None:
     """Turn a proof into an unlocking script.
 
     Prints the script's hex and nothing else. An invalid proof is refused.
@@ -44,13 +54,26 @@ def unlock(verifier_path: str, proof_path: str, public_path: str | None) -> None
     Example:
       zkscript unlock verifier.json proof.json public.json > unlock.hex
     """
-    click.echo(_unlock(verifier_path, proof_path, public_path)[1].hex())
+    verifier = read_verifier(verifier_path)
+    witness, spend = read_witness(verifier, files, data), given_spend(tx, satoshis, index)
+    with blaming(files):
+        click.echo(build_unlock(verifier, witness, spend, given_key(key_file)).hex())
 
 
 @click.command()
-@proof_arguments
+@witness_arguments
+@spend_options
 @json_option
-def verify(verifier_path: str, proof_path: str, public_path: str | None, as_json: bool) -> None:
+def verify(
+    verifier_path: str,
+    files: Sequence[str],
+    data: Numbered,
+    key_file: str | None,
+    tx: str | None,
+    satoshis: int | None,
+    index: int,
+    as_json: bool,
+) -> None:
     """Run the lock on a proof, with no node.
 
     Runs both scripts on bitcoinx under default relay policy. A failure names the check, and exits with 1.
@@ -59,22 +82,32 @@ def verify(verifier_path: str, proof_path: str, public_path: str | None, as_json
     Example:
       zkscript verify verifier.json proof.json public.json
     """
-    with progress("Running the scripts"):
-        verdict = api.verify(*_read(verifier_path, proof_path, public_path))
-    if as_json:
-        show_json({"valid": bool(verdict), **asdict(verdict)})
-    if not verdict:
-        raise InvalidProof(f"{proof_path}: rejected: {verdict.reason}")
+    verifier = read_verifier(verifier_path)
+    witness, spend = read_witness(verifier, files, data), given_spend(tx, satoshis, index)
+    with blaming(files):
+        with progress("Running the scripts"):
+            verdict = rehearse(verifier, witness, spend, given_key(key_file))
+        if as_json:
+            show_json({"valid": bool(verdict), **asdict(verdict)})
+        if not verdict:
+            raise InvalidProof(f"rejected: {verdict.reason}")
     if not as_json:
-        click.echo("Valid: the proof unlocks the script on bitcoinx, under default relay policy.")
+        click.echo(
+            f"Valid: the {verifier.statement.witness} unlocks the script on bitcoinx, under default policy."
+        )
 
 
 @click.command()
-@proof_arguments
+@witness_arguments
 @bitcoind_option
 @json_option
 def broadcast(
-    verifier_path: str, proof_path: str, public_path: str | None, bitcoind: Path | None, as_json: bool
+    verifier_path: str,
+    files: Sequence[str],
+    data: Numbered,
+    key_file: str | None,
+    bitcoind: Path | None,
+    as_json: bool,
 ) -> None:
     """Spend the lock on a throw-away regtest node.
 
@@ -85,14 +118,16 @@ def broadcast(
     Example:
       zkscript broadcast verifier.json proof.json public.json
     """
-    verifier, unlocking_script = _unlock(verifier_path, proof_path, public_path)
+    verifier = read_verifier(verifier_path)
+    with blaming(files):
+        rehearsal = NodeRehearsal(verifier, read_witness(verifier, files, data), given_key(key_file))
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
-        result = regtest.broadcast(node, verifier.locking_script, unlocking_script)
+        result = rehearsal.run(node)
     if result.validation_seconds > policy.MAX_VALIDATION_SECONDS:
         warn("validation took over 1 s. A node accepts that from its owner, but by default not from a peer.")
     if as_json:
-        sizes = {"lock_bytes": len(verifier.locking_script), "unlock_bytes": len(unlocking_script)}
+        sizes = {"lock_bytes": len(verifier.locking_script), "unlock_bytes": len(rehearsal.unlock)}
         show_json({"node": node.version, **sizes, **asdict(result)})
     else:
         show_rows(broadcast_rows(node.version, result))

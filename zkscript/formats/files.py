@@ -22,7 +22,7 @@ def about(subject: StrPath) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def read_bytes(path: StrPath, limit: int) -> bytes:
+def read_bytes(path: StrPath, limit: int, may_be_blank: bool = False) -> bytes:
     """The file's content, or standard input's for `-`."""
     try:
         if path == "-":
@@ -34,7 +34,7 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}") from None
     if len(content) > limit:
         raise InputError(f"is larger than the limit of {limit:,} bytes")
-    if not content.strip():
+    if not may_be_blank and not content.strip():
         raise InputError("is empty")
     return content
 

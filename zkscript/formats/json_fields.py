@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import TypeVar
 
 from zkscript.errors import InputError
+from zkscript.formats.files import about
 
 T = TypeVar("T")
+U = TypeVar("U")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
 
 
@@ -36,3 +39,25 @@ def natural(value: object) -> int:
     if type(value) is int and value >= 0:
         return value
     raise InputError(f"{json.dumps(value)[:40]} is not a whole number that is zero or more")
+
+
+class Fields:
+    """The fields of one JSON object."""
+
+    def __init__(self, document: dict[str, object]) -> None:
+        self._document = document
+
+    def get(self, name: str, kind: type[T]) -> T:
+        with about(name):
+            return expect(self._document.get(name), kind)
+
+    def optional(self, name: str, kind: type[T]) -> T | None:
+        return None if self._document.get(name) is None else self.get(name, kind)
+
+    def parsed(self, name: str, kind: type[T], parse: Callable[[T], U]) -> U:
+        value = self.get(name, kind)
+        with about(name):
+            return parse(value)
+
+    def has(self, name: str) -> bool:
+        return self._document.get(name) is not None

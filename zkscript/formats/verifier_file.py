@@ -4,20 +4,19 @@ import hashlib
 import json
 from collections import defaultdict
 from pathlib import Path
-from typing import TypeVar
 
 from zkscript.errors import InputError
-from zkscript.formats import snarkjs
 from zkscript.formats.files import StrPath, about, read_bytes, write_atomically
-from zkscript.formats.json_fields import expect, parse_json
-from zkscript.locks import Verifier
+from zkscript.formats.json_fields import Fields, expect, parse_json
+from zkscript.formats.statements import parse_statement, statement_fields
+from zkscript.formats.terms import parse_address
+from zkscript.locks import RefundPath, Verifier
 from zkscript.pairing import Form
 from zkscript.script.compiled import CompiledScript, Listing, Marks
+from zkscript.transaction import Refund
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64_000_000
-
-T = TypeVar("T")
 
 
 def write_verifier(verifier: Verifier, path: StrPath) -> Path | None:
@@ -36,8 +35,8 @@ def _text(verifier: Verifier) -> str:
     script = verifier.script
     fields = {
         "format_version": FORMAT_VERSION,
-        "scheme": "groth16",
-        "curve": verifier.key.curve.name,
+        "scheme": verifier.statement.scheme,
+        "curve": verifier.statement.curve.name,
         "method": verifier.method,
         "form": verifier.form.value,
         "threshold": verifier.threshold,
@@ -45,13 +44,25 @@ def _text(verifier: Verifier) -> str:
         "estimated_milliseconds": script.milliseconds,
         "unlock_size": script.unlock_size,
         "unlock_layout": script.hints,
-        "key": snarkjs.key_document(verifier.key),
+        **statement_fields(verifier.statement),
+        "payee": verifier.payee and str(verifier.payee),
+        "refund": verifier.refund and _refund_fields(verifier.refund),
         "checks": _by_name(script.listing.checks),
         "parts": _by_name(script.listing.parts),
         "locking_script_sha256": hashlib.sha256(script.code).hexdigest(),
         "locking_script": script.code.hex(),
     }
     return "{\n" + ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in fields.items()) + "\n}\n"
+
+
+def _refund_fields(refund: RefundPath) -> dict[str, object]:
+    terms = refund.terms
+    return {
+        "address": str(terms.address),
+        "height": terms.height,
+        "unlock_layout": refund.hints,
+        "signed_from": refund.start,
+    }
 
 
 def _by_name(marks: Marks) -> dict[str, list[int]]:
@@ -67,73 +78,58 @@ def read_verifier(path: StrPath) -> Verifier:
         document = parse_json(read_bytes(path, MAX_BYTES))
         if not isinstance(document, dict) or not {"format_version", "locking_script"} & document.keys():
             raise InputError("is not a verifier file; `zkscript gen-verifier` makes one from a key")
-        return _parse(_Fields(document))
+        return _parse(Fields(document))
 
 
-class _Fields:
-    def __init__(self, document: dict[str, object]) -> None:
-        self._document = document
-
-    def get(self, name: str, kind: type[T]) -> T:
-        with about(name):
-            return expect(self._document.get(name), kind)
-
-    def optional(self, name: str, kind: type[T]) -> T | None:
-        return None if self._document.get(name) is None else self.get(name, kind)
-
-    def names(self, name: str) -> tuple[str, ...]:
-        values = self.get(name, list)
-        with about(name):
-            return tuple(_label(value) for value in values)
-
-    def marks(self, name: str) -> Marks:
-        groups = self.get(name, dict).items()
-        with about(name):
-            return tuple(
-                sorted(
-                    (expect(each, int), _label(label))
-                    for label, group in groups
-                    for each in expect(group, list)
-                )
-            )
-
-
-def _label(value: object) -> str:
-    """Names from the file are shown on terminals, so they may hold no control character."""
-    label = expect(value, str)
-    if not label.isprintable() or len(label) > 100:
-        raise InputError("a name is not a short line of text")
-    return label
-
-
-def _parse(fields: _Fields) -> Verifier:
+def _parse(fields: Fields) -> Verifier:
     if (version := fields.get("format_version", int)) != FORMAT_VERSION:
         raise InputError(
             f"format_version: this release reads version {FORMAT_VERSION}, not {version}; upgrade"
         )
-    if fields.get("scheme", str) != "groth16":
-        raise InputError("scheme: this release knows only groth16; upgrade")
-    key_document = fields.get("key", dict)
-    with about("key"):
-        key = snarkjs.parse_key(key_document)
+    statement = parse_statement(fields)
+    if fields.get("curve", str) != statement.curve.name:
+        raise InputError("curve: is not the key's")
     form = next((form for form in Form if form.value == fields.get("form", str)), None)
     if form is None or form.method != fields.get("method", str):
         raise InputError("form: is not a form of this method that this release knows")
-    if fields.get("curve", str) != key.curve.name:
-        raise InputError("curve: is not the key's")
     script = CompiledScript(
-        listing=Listing(_code(fields), fields.marks("checks"), fields.marks("parts")),
-        hints=fields.names("unlock_layout"),
+        listing=Listing(
+            _code(fields), fields.parsed("checks", dict, _marks), fields.parsed("parts", dict, _marks)
+        ),
+        hints=fields.parsed("unlock_layout", list, _labels),
         unlock_size=fields.get("unlock_size", int),
         longest_number=fields.get("longest_number", int),
         milliseconds=fields.get("estimated_milliseconds", int),
     )
     if not script.listing.parts or script.listing.parts[0][0] != 0:
         raise InputError("parts: must start at offset 0")
-    return Verifier(key, form, fields.optional("threshold", int), script)
+    payee = fields.parsed("payee", str, parse_address) if fields.has("payee") else None
+    refund = fields.parsed("refund", dict, _refund) if fields.has("refund") else None
+    return Verifier(statement, payee, refund, form, fields.optional("threshold", int), script)
 
 
-def _code(fields: _Fields) -> bytes:
+def _refund(document: dict[str, object]) -> RefundPath:
+    fields = Fields(document)
+    terms = Refund(fields.parsed("address", str, parse_address), fields.get("height", int))
+    return RefundPath(terms, fields.parsed("unlock_layout", list, _labels), fields.get("signed_from", int))
+
+
+def _marks(groups: dict[str, object]) -> Marks:
+    named = zip(_labels(list(groups)), groups.values(), strict=True)
+    return tuple(
+        sorted((expect(offset, int), name) for name, group in named for offset in expect(group, list))
+    )
+
+
+def _labels(values: list[object]) -> tuple[str, ...]:
+    """Names from the file are shown on terminals, so they may hold no control character."""
+    labels = tuple(expect(value, str) for value in values)
+    if not all(label.isprintable() and len(label) <= 100 for label in labels):
+        raise InputError("a name is not a short line of text")
+    return labels
+
+
+def _code(fields: Fields) -> bytes:
     try:
         code = bytes.fromhex(fields.get("locking_script", str))
     except ValueError:

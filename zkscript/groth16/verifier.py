@@ -3,20 +3,36 @@
 from collections.abc import Sequence
 
 from zkscript.curves import G1, G2, Combination, Term
+from zkscript.groth16.inputs import Fixed, Free, Source, input_in_script, width
 from zkscript.groth16.keys import VerificationKey
 from zkscript.pairing import Equation, Pair, PairingScript
 from zkscript.script import Number
 
 
-def equation(key: VerificationKey, a: G1, b: G2, c: G1, inputs: Sequence[Number | int]) -> Equation:
-    """A pairing with the point at infinity is one, and is left out."""
+def constant_term(key: VerificationKey, sources: Sequence[Source]) -> G1 | None:
+    """IC₀ with the fixed inputs folded in."""
+    group, pairs = key.curve.g1, zip(key.ic[1:], sources, strict=False)
+    return group.sum(
+        key.ic[0], *(group.multiply(p, source.value) for p, source in pairs if isinstance(source, Fixed))
+    )
+
+
+def equation(
+    key: VerificationKey, a: G1, b: G2, c: G1, inputs: Sequence[Number | int], sources: Sequence[Source] = ()
+) -> Equation:
+    """With no sources, every input is free. A pairing with the point at infinity is one, and is left out."""
+    sources = sources or [Free()] * key.input_count
+    base = constant_term(key, sources)
+    terms = tuple(
+        Term(point, value, width(source, key.curve.r))
+        for point, value, source in zip(key.ic[1:], inputs, sources, strict=True)
+        if point and not isinstance(source, Fixed)
+    )
     pairs, fixed = [Pair("B", a, b)], []
-    bits = key.curve.r.bit_length()
-    terms = tuple(Term(point, value, bits) for point, value in zip(key.ic[1:], inputs, strict=True) if point)
     if key.gamma and terms:
-        pairs.append(Pair("gamma", Combination(key.ic[0], terms), -key.gamma))
-    elif key.gamma and key.ic[0]:
-        fixed.append(Pair("gamma", key.ic[0], -key.gamma))
+        pairs.append(Pair("gamma", Combination(base, terms), -key.gamma))
+    elif key.gamma and base:
+        fixed.append(Pair("gamma", base, -key.gamma))
     if key.delta:
         pairs.append(Pair("delta", c, -key.delta))
     if key.alpha and key.beta:
@@ -24,15 +40,10 @@ def equation(key: VerificationKey, a: G1, b: G2, c: G1, inputs: Sequence[Number 
     return Equation(key.curve, tuple(pairs), tuple(fixed))
 
 
-def input_name(index: int) -> str:
-    """What the unlocking script's layout calls a public input, counting from 0."""
-    return f"input.{index + 1}"
-
-
-def require_proof(script: PairingScript, key: VerificationKey) -> None:
-    program = script.program
-    with program.part("range and curve checks"):
-        inputs = [
-            program.hint(input_name(i), script.r, f"input {i + 1} is below r") for i in range(key.input_count)
-        ]
-    script.require(equation(key, script.g1_hint("A"), script.g2_hint("B"), script.g1_hint("C"), inputs))
+def require_proof(script: PairingScript, key: VerificationKey, sources: Sequence[Source] = ()) -> None:
+    sources = sources or [Free()] * key.input_count
+    with script.program.part("public inputs"):
+        inputs = [input_in_script(script, source, i) for i, source in enumerate(sources)]
+    script.require(
+        equation(key, script.g1_hint("A"), script.g2_hint("B"), script.g1_hint("C"), inputs, sources)
+    )

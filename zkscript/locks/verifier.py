@@ -1,18 +1,32 @@
 """A verifier: a locking script, and everything needed to unlock it without generating it again."""
 
-from dataclasses import dataclass, field
-from typing import get_args
+from dataclasses import dataclass
 
 from zkscript import policy
-from zkscript.errors import InputError
-from zkscript.groth16 import VerificationKey, require_proof
-from zkscript.pairing import Form, Method, compile_smallest
+from zkscript.locks.statement import Statement
+from zkscript.pairing import Form
 from zkscript.script import CompiledScript
+from zkscript.transaction import Address, Refund
+
+PATH = "path"
+"""In a lock with a refund, the item on top of the unlocking script: 1 to spend, 0 to take back."""
+
+_SLOW_MILLISECONDS = 850 * policy.MAX_VALIDATION_SECONDS
+
+
+@dataclass(frozen=True)
+class RefundPath:
+    terms: Refund
+    hints: tuple[str, ...]
+    start: int
+    """The offset in the locking script from which its signatures cover it."""
 
 
 @dataclass(frozen=True)
 class Verifier:
-    key: VerificationKey = field(repr=False)
+    statement: Statement
+    payee: Address | None
+    refund: RefundPath | None
     form: Form
     threshold: int | None
     script: CompiledScript
@@ -27,31 +41,50 @@ class Verifier:
 
     @property
     def unlock_size(self) -> int:
-        """The most bytes that the unlocking script takes."""
+        """The most bytes that the unlocking script takes, besides any bytes that it supplies to be hashed."""
         return self.script.unlock_size
 
     @property
-    def warnings(self) -> list[str]:
+    def is_open_to_copying(self) -> bool:
+        """Whether a stranger who sees a spend can make one that pays them instead."""
+        return self.payee is None and (not self.statement.is_bound or self.statement.weakness is not None)
+
+    @property
+    def who_can_spend(self) -> str:
+        statement = self.statement
+        who = f"Only the holder of the key for {self.payee}" if self.payee else "Anyone"
+        if statement.weakness:
+            text = f"{who} can spend, and needs no honest {statement.witness}: {statement.weakness}."
+        elif self.payee:
+            text = f"{who} can spend, and needs {statement.demand}."
+        else:
+            text = f"{who} can spend who has {statement.demand}."
+            if statement.is_bound:
+                text += f" A copied {statement.witness} cannot redirect the coins."
+            else:
+                text += f" So can anyone who copies that {statement.witness}, from the mempool or elsewhere."
+        if self.refund:
+            terms = self.refund.terms
+            text += f" The holder of the key for {terms.address} can also take the coins back"
+            text += f" once the chain reaches height {terms.height}."
+        return text
+
+    @property
+    def policy_problems(self) -> list[str]:
         """Why nodes with the default policy may not relay a spend."""
-        size, warnings = len(self.locking_script), []
+        size, problems = len(self.locking_script), []
         if size > policy.MAX_SCRIPT_BYTES:
-            warnings.append(
+            problems.append(
                 f"the lock is {size:,} bytes, over the default limit of {policy.MAX_SCRIPT_BYTES:,} "
                 "(-maxscriptsizepolicy): it can be funded, but nodes will not relay its spend"
             )
-        if self.script.milliseconds > 850 * policy.MAX_VALIDATION_SECONDS:
-            warnings.append(
+        if self.script.milliseconds > _SLOW_MILLISECONDS:
+            problems.append(
                 f"a slow node may take {self.script.milliseconds / 1000:.1f} s to validate a spend, "
                 "and by default relays none that takes over 1 s (-maxnonstdtxvalidationduration)"
             )
-        return warnings
+        return problems
 
-
-def gen_verifier(key: VerificationKey, *, method: Method = "auto", threshold: int | None = None) -> Verifier:
-    """The smallest verifier of that method in which no number is longer than `threshold` bytes."""
-    if method not in get_args(Method):
-        raise InputError(f"method: {method!r} is not one of {', '.join(get_args(Method))}")
-    if threshold is not None and (type(threshold) is not int or threshold < 1):
-        raise InputError(f"threshold: {threshold!r} is not a positive number of bytes")
-    form, script = compile_smallest(key.curve, lambda script: require_proof(script, key), method, threshold)
-    return Verifier(key, form, threshold, script)
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.statement.warnings, *self.policy_problems]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
+from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
@@ -13,8 +14,9 @@ from zkscript.fields.tower import F
 from zkscript.pairing.equation import Equation
 from zkscript.pairing.packed_method import require_with_packed
 from zkscript.pairing.tower_method import require_with_tower
-from zkscript.script import CompiledScript, Modulus, Number, Program, compile_program
+from zkscript.script import Bytes, CompiledScript, Modulus, Number, Program, compile_program
 from zkscript.script.opcodes import length
+from zkscript.transaction import signature_hash
 
 Method = Literal["auto", "tower", "packed"]
 
@@ -46,6 +48,11 @@ class PairingScript:
         q, r = curve.moduli(self.program.number(abs(curve.seed)))
         self.r: Number = r
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
+
+    @cached_property
+    def sighash(self) -> Bytes:
+        """This input's signature hash under ALL|FORKID."""
+        return signature_hash(self.program)
 
     def g1_hint(self, name: str) -> G1:
         """A point on the curve. Any part of it outside G1 does not change a pairing."""

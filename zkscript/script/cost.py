@@ -19,7 +19,7 @@ def item_size(item: Item) -> int:
     """The most bytes that an item takes, or 0 if that is unknown."""
     if isinstance(item, Number | Residue):
         return op.length(item.magnitude)
-    return (item.size or 0) if isinstance(item, Bytes) else 0
+    return item.honest_size if isinstance(item, Bytes) else 0
 
 
 def estimate_milliseconds(graph: Graph) -> int:

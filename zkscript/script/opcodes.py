@@ -25,8 +25,12 @@ VERIFY, DROP, NIP, ROLL, TOALT = (_op(name, -1) for name in ("VERIFY", "DROP", "
 DUP, OVER, TUCK, FROMALT = (_op(name, 1) for name in ("DUP", "OVER", "TUCK", "FROMALTSTACK"))
 PICK, SWAP2, ROT2 = (_op(name, 0) for name in ("PICK", "2SWAP", "2ROT"))
 DUP2, OVER2, DUP3, DROP2 = _op("2DUP", 2), _op("2OVER", 2), _op("3DUP", 3), _op("2DROP", -2)
+MIN, XOR, CHECKSIG = (_op(name, -1) for name in ("MIN", "XOR", "CHECKSIG"))
+SHA256, HASH160 = (_op(name, 0) for name in ("SHA256", "HASH160"))
+SIZE, CHECKSIGVERIFY = _op("SIZE", 1), _op("CHECKSIGVERIFY", -2)
+IF, ELSE, ENDIF, CODESEPARATOR = _op("IF", -1), _op("ELSE", 0), _op("ENDIF", 0), _op("CODESEPARATOR", 0)
 
-COMMUTATIVE = frozenset({ADD, MUL, AND, EQUAL, NUMEQUAL, NUMNOTEQUAL, BOOLOR})
+COMMUTATIVE = frozenset({ADD, MUL, MIN, AND, XOR, EQUAL, NUMEQUAL, NUMNOTEQUAL, BOOLOR})
 MOVES = frozenset(
     {DUP, OVER, TUCK, SWAP, ROT, PICK, ROLL, DROP, NIP, TOALT, FROMALT, DUP2, OVER2, DUP3, DROP2, SWAP2, ROT2}
 )

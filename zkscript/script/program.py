@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count, repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from zkscript import policy
 from zkscript.errors import ThresholdError
@@ -16,6 +16,7 @@ from zkscript.script.values import Bytes, Number
 if TYPE_CHECKING:
     from zkscript.script.sharing import Shared
 
+_Hint = TypeVar("_Hint", bound=Item)
 _LONGEST_PUSHED_POWER = 48  # bits; a larger power of two is shorter to build than to push
 
 
@@ -56,10 +57,16 @@ class Program:
         limit = self.number(limit)
         value = self._expect(name, Number(self, (), 0, limit.hi - 1))
         value.minimal = False
-        self.require(self.compose((value, self.number(0), limit, op.WITHIN), 0, 1), check)
+        self.require(value.within(0, limit), check)
         return value
 
-    def _expect(self, name: str, item: Number) -> Number:
+    def data_hint(self, name: str, honest_size: int = 0) -> Bytes:
+        """Bytes from the unlocking script. Nothing is known of them, not even their length."""
+        data = self._expect(name, Bytes(self, (), None))
+        data.honest_size = honest_size
+        return data
+
+    def _expect(self, name: str, item: _Hint) -> _Hint:
         if name in self.hints:
             raise ValueError(f"two hints are called {name}")
         self.hints[name] = item

@@ -96,6 +96,19 @@ class Number(Item):
         """1 if either number is not zero, else 0."""
         return self._apply(other, op.BOOLOR, 0, 1)
 
+    def minimum(self, other: Number) -> Number:
+        return self._apply(other, op.MIN, min(self.lo, other.lo), min(self.hi, other.hi))
+
+    def within(self, start: Number | int, stop: Number | int) -> Number:
+        """1 if start ≤ this number < stop, else 0."""
+        program = self.program
+        return program.compose((self, program.number(start), program.number(stop), op.WITHIN), 0, 1)
+
+    def encoded_length(self) -> Number:
+        """The bytes in the number's minimal encoding."""
+        minimal = (self,) if self.minimal else (self, op.BIN2NUM)
+        return self.program.compose((*minimal, op.SIZE, op.NIP), 0, op.length(self.magnitude))
+
     def known(self, lo: int, hi: int) -> Number:
         """This number under a tighter bound, which the caller has proven from its structure."""
         narrowed = self.program.compose((self,), max(lo, self.lo), min(hi, self.hi))
@@ -128,11 +141,14 @@ class Number(Item):
 class Bytes(Item):
     """A byte string, of `size` bytes if that is known."""
 
-    __slots__ = ("size",)
+    __slots__ = ("_big_endian", "honest_size", "size")
 
     def __init__(self, program: Program, code: Code, size: int | None) -> None:
         super().__init__(program, code)
         self.size = size
+        self.honest_size = size or 0
+        """For fees: the most that an honest spender needs, or 0 if there is no such limit."""
+        self._big_endian: Number | None = None
 
     def __add__(self, other: Bytes | bytes) -> Bytes:
         other = self.program.data(other)
@@ -146,6 +162,46 @@ class Bytes(Item):
         if self.size is None or self.size != other.size:
             raise ValueError("AND needs operands of one known length")
         return self.program.compose_bytes((self, other, op.AND), self.size)
+
+    def __xor__(self, other: Bytes) -> Bytes:
+        if self.size is None or self.size != other.size:
+            raise ValueError("XOR needs operands of one known length")
+        return self.program.compose_bytes((self, other, op.XOR), self.size)
+
+    def equals(self, other: Bytes | bytes) -> Number:
+        return self.program.compose((self, self.program.data(other), op.EQUAL), 0, 1)
+
+    def sha256(self) -> Bytes:
+        return self.program.compose_bytes((self, op.SHA256), 32)
+
+    def hash160(self) -> Bytes:
+        return self.program.compose_bytes((self, op.HASH160), 20)
+
+    def reversed(self) -> Bytes:
+        cuts = self._known_size() - 1
+        return self.program.compose_bytes(
+            (self, *(op.push(1), op.SPLIT) * cuts, *(op.SWAP, op.CAT) * cuts), self.size
+        )
+
+    def last(self, count: Number | int) -> Bytes:
+        """The last `count` bytes. The script stops if there are too few."""
+        code = (self, op.SIZE, self.program.number(count), op.SUB, op.SPLIT, op.NIP)
+        return self.program.compose_bytes(code, count if isinstance(count, int) else None)
+
+    def unsigned(self) -> Number:
+        """The little-endian number that these bytes are, with no sign bit."""
+        return (self + b"\0").to_number(0, (1 << 8 * self._known_size()) - 1)
+
+    def big_endian(self) -> Number:
+        """The big-endian number that these bytes are. Reversing is dear, so it is done once."""
+        if self._big_endian is None:
+            self._big_endian = self.reversed().unsigned()
+        return self._big_endian
+
+    def _known_size(self) -> int:
+        if self.size is None:
+            raise ValueError("this needs a string of known length")
+        return self.size
 
     def split(self, position: int) -> tuple[Bytes, Bytes]:
         """The first `position` bytes and the rest. The script stops if there are too few."""

@@ -1,0 +1,82 @@
+"""The unlocking scripts of a verifier: the one that spends it, and the one that takes a refund."""
+
+from bitcoinx import LOCKTIME_THRESHOLD, PrivateKey, sha256
+
+from unlock_builders.claims import Claim, claim
+from unlock_builders.layout import equation_hints, lay_out
+from zkscript.errors import InputError, InvalidProof
+from zkscript.locks import Verifier
+from zkscript.locks.verifier import PATH
+from zkscript.transaction import Address, Spend
+from zkscript.transaction.conditions import PREIMAGE, PUBLIC_KEY, SIGNATURE
+from zkscript.transaction.sighash import FLAG, HALF_HASH
+
+
+def build_unlock(
+    verifier: Verifier, witness: object, spend: Spend | None = None, key: PrivateKey | None = None
+) -> bytes:
+    """Raises InvalidProof rather than give a script that would fail."""
+    made = _claim(verifier, witness, spend)
+    if not made.is_valid():
+        name = verifier.statement.witness
+        raise InvalidProof(
+            f"the {name} is not valid for this lock" + (f": {made.objection}" if made.objection else "")
+        )
+    return _script(verifier, made, spend, key)
+
+
+def attempt_unlock(
+    verifier: Verifier, witness: object, spend: Spend | None = None, key: PrivateKey | None = None
+) -> bytes:
+    """The best that can be done with a witness. If it is invalid, the locking script will say where."""
+    return _script(verifier, _claim(verifier, witness, spend), spend, key)
+
+
+def _claim(verifier: Verifier, witness: object, spend: Spend | None) -> Claim:
+    if spend is None and (verifier.statement.is_bound or verifier.payee):
+        raise InputError(
+            "this lock is tied to the spending transaction, so that is needed (--tx and --satoshis)"
+        )
+    return claim(verifier.statement, witness, spend.sighash(verifier.locking_script) if spend else None)
+
+
+def _script(verifier: Verifier, made: Claim, spend: Spend | None, key: PrivateKey | None) -> bytes:
+    values = made.values | {PATH: 1}
+    for equation in made.equations:
+        values |= equation_hints(equation, verifier.form)
+    if spend:
+        values[HALF_HASH] = sha256(spend.preimage(verifier.locking_script))
+        if verifier.payee:
+            values |= _signed(verifier.payee, key, spend.sighash(verifier.locking_script))
+    return lay_out(verifier.script.hints, values)
+
+
+def build_refund(verifier: Verifier, spend: Spend, key: PrivateKey) -> bytes:
+    if verifier.refund is None:
+        raise InputError("this lock has no refund")
+    if not verifier.refund.terms.height <= spend.tx.locktime < LOCKTIME_THRESHOLD:
+        raise InputError(
+            f"the transaction's nLockTime must be a height of {verifier.refund.terms.height} or more"
+        )
+    if spend.tx.inputs[spend.index].is_final():
+        raise InputError("the input's sequence must be below 0xffffffff")
+    return attempt_refund(verifier, spend, key)
+
+
+def attempt_refund(verifier: Verifier, spend: Spend, key: PrivateKey) -> bytes:
+    assert verifier.refund is not None
+    code = verifier.locking_script[verifier.refund.start :]
+    values = _signed(verifier.refund.terms.address, key, spend.sighash(code))
+    return lay_out(verifier.refund.hints, {**values, PREIMAGE: spend.preimage(code), PATH: 0})
+
+
+def _signed(address: Address, key: PrivateKey | None, sighash: bytes) -> dict[str, bytes]:
+    if key is None:
+        raise InputError(
+            f"this lock needs a signature from {address}, so its private key is needed (--key-file)"
+        )
+    for compressed in (True, False):
+        if key.public_key.hash160(compressed=compressed) == address.key_hash:
+            signature = key.sign(sighash, hasher=None) + bytes([FLAG])
+            return {SIGNATURE: signature, PUBLIC_KEY: key.public_key.to_bytes(compressed=compressed)}
+    raise InputError(f"the private key is not the one for {address}")

@@ -1,0 +1,87 @@
+"""What a spender gives the commands: the witness's files, the transaction, and a private key."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import click
+from bitcoinx import PrivateKey
+
+from unlock_builders import Groth16Witness
+from unlock_builders.groth16 import check_public
+from zkscript.cli.options import Parsed
+from zkscript.errors import InputError
+from zkscript.formats import read_proof, read_public
+from zkscript.formats.files import about
+from zkscript.formats.spends import read_data, read_private_key, read_spend
+from zkscript.formats.terms import parse_numbered, parse_private_key
+from zkscript.locks import Groth16Statement, Verifier
+from zkscript.transaction import Spend
+
+Command = TypeVar("Command", bound=Callable[..., None])
+Numbered = Sequence[tuple[int, str]]
+KEY_VARIABLE = "ZKSCRIPT_PRIVATE_KEY"
+
+key_file_option = click.option(
+    "--key-file", metavar="FILE", help=f"A private key in WIF, for a signature. Default: ${KEY_VARIABLE}."
+)
+
+
+def witness_arguments(command: Command) -> Command:
+    """Adds verifier_path, files, data and key_file."""
+    data = click.option(
+        "--data",
+        type=Parsed("N=FILE", parse_numbered),
+        multiple=True,
+        help="The file whose bytes hash to input N, for a sha256 input.",
+    )
+    files = click.argument("files", metavar="PROOF [PUBLIC]", nargs=-1)
+    return click.argument("verifier_path", metavar="VERIFIER")(files(data(key_file_option(command))))
+
+
+def spend_options(command: Command) -> Command:
+    """Adds tx, satoshis and index."""
+    tx = click.option("--tx", metavar="FILE", help="The spending transaction, for a lock that is tied to it.")
+    satoshis = click.option(
+        "--satoshis", type=click.IntRange(min=0), help="With --tx: the locked coin's value."
+    )
+    index = click.option(
+        "--index", type=click.IntRange(min=0), default=0, help="With --tx: which input spends it. Default: 0."
+    )
+    return tx(satoshis(index(command)))
+
+
+def read_witness(verifier: Verifier, files: Sequence[str], data: Numbered) -> object:
+    statement = verifier.statement
+    assert isinstance(statement, Groth16Statement)
+    if not 1 <= len(files) <= 2:
+        raise click.UsageError("After VERIFIER, give PROOF, and PUBLIC if the lock has a free input.")
+    proof, public = read_proof(files[0]), read_public(files[1]) if files[1:] else None
+    with about(files[1] if files[1:] else "PUBLIC"):
+        check_public(statement, public)
+    return Groth16Witness(proof, public, read_hashed_data(data))
+
+
+def read_hashed_data(data: Numbered) -> dict[int, bytes]:
+    return {number: read_data(path) for number, path in by_number(data).items()}
+
+
+def by_number(entries: Numbered) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for number, text in entries:
+        if found.setdefault(number, text) != text:
+            raise InputError(f"input {number}: is given twice")
+    return found
+
+
+def given_spend(tx: str | None, satoshis: int | None, index: int) -> Spend | None:
+    if (tx is None) != (satoshis is None):
+        raise click.UsageError("--tx and --satoshis go together.")
+    return None if tx is None or satoshis is None else read_spend(tx, satoshis, index)
+
+
+def given_key(key_file: str | None) -> PrivateKey | None:
+    if key_file is not None:
+        return read_private_key(key_file)
+    with about(KEY_VARIABLE):
+        return parse_private_key(text) if (text := os.environ.get(KEY_VARIABLE)) else None

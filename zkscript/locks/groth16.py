@@ -1,0 +1,68 @@
+"""A lock that asks for a Groth16 proof."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from zkscript.curves import Curve
+from zkscript.errors import InputError
+from zkscript.groth16 import VerificationKey, require_proof
+from zkscript.groth16.inputs import Fixed, Free, Sha256, Source, Transaction
+from zkscript.groth16.weak_keys import weaknesses
+from zkscript.locks.statement import Statement
+from zkscript.pairing import PairingScript
+
+
+@dataclass(frozen=True)
+class Groth16Statement(Statement):
+    scheme = "groth16"
+    witness = "proof"
+
+    key: VerificationKey = field(repr=False)
+    sources: tuple[Source, ...]
+
+    def __post_init__(self) -> None:
+        r = self.curve.r
+        if len(self.sources) != self.key.input_count:
+            raise InputError(f"the key takes {self.key.input_count} public input(s), not {len(self.sources)}")
+        for number, source in enumerate(self.sources, start=1):
+            if isinstance(source, Fixed) and not 0 <= source.value < r:
+                raise InputError(f"input {number}: must be below the group order r of {self.curve.name}")
+            if isinstance(source, Free) and source.bits is not None and not 0 < source.bits <= r.bit_length():
+                raise InputError(f"input {number}: free:BITS takes 1 to {r.bit_length()} bits")
+
+    @property
+    def curve(self) -> Curve:
+        return self.key.curve
+
+    @property
+    def title(self) -> str:
+        count = self.key.input_count
+        return f"Groth16 on {self.curve.name}, {count} public input{'s' * (count != 1)}"
+
+    @property
+    def demand(self) -> str:
+        clauses = {
+            Fixed: "{} as fixed in the lock",
+            Transaction: "{} tied to the spending transaction",
+            Sha256: "{} the hash of any bytes they like",
+            Free: "any value they like for {}",
+        }
+        present = [text.format(names) for kind, text in clauses.items() if (names := self._inputs_of(kind))]
+        return "a valid proof" + (f" with {', and '.join(present)}" if present else "")
+
+    def _inputs_of(self, kind: type) -> str:
+        numbers = [str(i) for i, source in enumerate(self.sources, start=1) if isinstance(source, kind)]
+        if len(numbers) > 1 and len(numbers) == len(self.sources):
+            return "every input"
+        return f"input{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if numbers else ""
+
+    def write(self, script: PairingScript) -> None:
+        require_proof(script, self.key, self.sources)
+
+    @property
+    def is_bound(self) -> bool:
+        return Transaction() in self.sources
+
+    @cached_property
+    def weakness(self) -> str | None:
+        return next(weaknesses(self.key, self.sources), None)

@@ -1,0 +1,43 @@
+"""Lets a script see the transaction that spends it.
+
+The script signs a digest itself, with a key and a nonce that everyone knows, and hands the signature
+to CHECKSIG. That passes only if the digest is the transaction's own signature hash.
+"""
+
+from bitcoinx import CURVE_ORDER, PrivateKey, SigHash
+
+from zkscript.script import Bytes, Program
+from zkscript.script import opcodes as op
+
+FLAG = int(SigHash.ALL | SigHash.FORKID)
+HALF_HASH = "transaction.half_hash"
+"""The hint: SHA-256 of the sighash preimage, so that one more SHA-256 gives the signature hash."""
+
+# With the nonce 1, r is the generator's x. With the private key 1/r, the signature of z is s = z + 1.
+_R: int = PrivateKey.from_int(1).public_key.to_point()[0]
+_PUBLIC_KEY: bytes = PrivateKey.from_int(pow(_R, -1, CURVE_ORDER)).public_key.to_bytes()
+
+
+def signature_hash(program: Program) -> Bytes:
+    """The 32 bytes that a signature on this input would sign."""
+    with program.part("transaction binding"):
+        return require_signature_hash(program.data_hint(HALF_HASH, 32))
+
+
+def require_signature_hash(half_hash: Bytes) -> Bytes:
+    """Require that SHA-256 of these bytes is the signature hash, and return it.
+
+    The signature also fits the digest −z − 2, so the spender must not choose z freely. As the output
+    of a hash, z can meet that second case only through a collision search of 2¹²⁸ steps.
+    """
+    program, digest = half_hash.program, half_hash.sha256()
+    s = (digest.big_endian() + 1) % CURVE_ORDER
+    s = s.minimum(CURVE_ORDER - s).known(0, CURVE_ORDER // 2)  # the node takes only the lower of s and −s
+    # A minimal script number, reversed, is a minimal DER integer.
+    size = s.encoded_length()
+    r = b"\x02\x20" + _R.to_bytes(32, "big")
+    body = (r + b"\x02") + size.to_bytes(1) + s.to_bytes(32).reversed().last(size)
+    signature = b"\x30" + (size + len(r) + 2).to_bytes(1) + body + bytes([FLAG])
+    is_valid = program.compose((signature, program.data(_PUBLIC_KEY), op.CHECKSIG), 0, 1)
+    program.require(is_valid, "digest is this transaction's")
+    return digest
