@@ -43,6 +43,7 @@ def _text(verifier: Verifier) -> str:
         "threshold": verifier.threshold,
         "longest_number": script.longest_number,
         "estimated_milliseconds": script.milliseconds,
+        "stack_bytes": script.stack_bytes,
         "unlock_size": script.unlock_size,
         "unlock_layout": script.hints,
         "key": snarkjs.key_document(verifier.key),
@@ -127,6 +128,7 @@ def _parse(fields: _Fields) -> Verifier:
         unlock_size=fields.get("unlock_size", int),
         longest_number=fields.get("longest_number", int),
         milliseconds=fields.get("estimated_milliseconds", int),
+        stack_bytes=fields.get("stack_bytes", int),
     )
     if not script.listing.parts or script.listing.parts[0][0] != 0:
         raise InputError("parts: must start at offset 0")

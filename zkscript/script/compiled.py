@@ -46,6 +46,8 @@ class CompiledScript:
     """No number is longer than this many bytes in a run that passes the range checks."""
     milliseconds: int
     """An estimate of the time that a slow node takes to validate a spend."""
+    stack_bytes: int
+    """The most stack memory that a relayed spend uses, counting data of unknown length as empty."""
 
     @property
     def code(self) -> bytes:

@@ -22,28 +22,33 @@ def compile_program(program: Program) -> CompiledScript:
     form_batches(program)
     graph = Graph(program)
     hints = dict(reversed(program.hints.items()))  # the first one used lies on top
+    listing, stack_bytes = _schedule(graph)
     return CompiledScript(
-        listing=_schedule(graph),
+        listing=listing,
         hints=tuple(hints),
         unlock_size=sum(len(op.push(bytes(item_size(hint)))) for hint in hints.values()),
         longest_number=program.longest_number,
         milliseconds=estimate_milliseconds(graph),
+        stack_bytes=stack_bytes,
     )
 
 
-def _schedule(graph: Graph) -> Listing:
-    """A trial run shows what each loop fetches. Further runs search for the best place for each."""
+def _schedule(graph: Graph) -> tuple[Listing, int]:
+    """The script and its stack memory.
+
+    A trial run shows what each loop fetches. Further runs search for the best place for each.
+    """
     scheduler = Scheduler(graph, dict.fromkeys(graph.program.loops, ()))
     script = scheduler.run()
     if not graph.program.loops:
-        return script
+        return script, scheduler.memory.peak
     pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
     scripts = []
     for _ in range(_ROUNDS):  # a new order changes the choices made with it, so it is searched again
         scheduler = Scheduler(graph, pinned)
-        scripts.append(scheduler.run())
+        scripts.append((scheduler.run(), scheduler.memory.peak))
         pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}
-    return min(scripts, key=lambda script: len(script.code))
+    return min(scripts, key=lambda script: len(script[0].code))
 
 
 def _most_fetched(fetches: Mapping[Item, Sequence[int]], loop: range) -> list[Item]:

@@ -8,6 +8,7 @@ from zkscript.script.assembler import Assembler
 from zkscript.script.compiled import Listing
 from zkscript.script.graph import Graph
 from zkscript.script.items import Check, Code, Item, Step
+from zkscript.script.memory import StackMemory
 from zkscript.script.tables import DEPTH_LIMIT, Lookup, Table, UsualDepth
 
 
@@ -33,6 +34,9 @@ class Scheduler:
         self._held: list[Item] = []
         self.fetches: dict[range, dict[Item, list[int]]] = {loop: defaultdict(list) for loop in pinned}
         """For each loop, the depths from which each item was fetched or at which it was pushed."""
+        self.memory = StackMemory(graph)
+        self._hold(*hints)
+        self.memory.reach(len(self._stack))
 
     def run(self) -> Listing:
         events: list[tuple[int, Item | range]] = [
@@ -60,7 +64,7 @@ class Scheduler:
             self._compute(item)
         for item in pinned:
             self._move(item, "stack set-up")
-            self._stack[0] = item
+            self._hold(item)
         # Nothing is taken from under the pinned items until the loop ends, so that depths hold still.
         self._held = [item for item in self._stack if item is not None]
         self._uses.update(self._held)
@@ -80,15 +84,21 @@ class Scheduler:
         self._prepare(item)
         self._emit(item)
         if isinstance(item, Step):
-            self._stack[: len(item.results)] = reversed(item.results)
+            self._hold(*reversed(item.results))
             self._done.update(item.results)
-            while self._stack and not isinstance(item, Table) and self._is_spent(self._stack[0], item):
+            for top in () if isinstance(item, Table) else reversed(item.results):
+                if self._uses[top]:
+                    break
+                self.memory.release(top)
                 self._run(op.DROP, item.part)
         else:
-            self._stack[0] = item
+            self._hold(item)
 
-    def _is_spent(self, item: Item | None, step: Step) -> bool:
-        return item is not None and item in step.results and not self._uses[item]
+    def _hold(self, *items: Item) -> None:
+        """Say what the top of the stack holds, from the top down."""
+        self._stack[: len(items)] = items
+        for item in items:
+            self.memory.hold(item)
 
     def _prepare(self, item: Item) -> None:
         """Compute the kept items in this item's expression, so that it can run in one piece."""
@@ -136,12 +146,16 @@ class Scheduler:
         if growth < 0:
             del self._stack[:-growth]
         else:
-            self._stack[:0] = [None] * growth
+            self._grow(growth)
+
+    def _grow(self, count: int) -> None:
+        self._stack[:0] = [None] * count
+        self.memory.reach(len(self._stack))
 
     def _fetch(self, item: Item, part: str) -> None:
         if isinstance(item, UsualDepth):
             self._depth_gaps.append((self._out.reserve(part), item.table))
-            self._stack.insert(0, None)
+            self._grow(1)
         elif item not in self._kept:
             if self._loop is not None and item.constant:
                 self.fetches[self._loop][item].append(0)
@@ -158,13 +172,14 @@ class Scheduler:
             if self._loop is not None:
                 self.fetches[self._loop][item].append(depth)
             self._out.emit(op.pick(depth), part)
-            self._stack.insert(0, None)
+            self._grow(1)
 
     def _move(self, item: Item, part: str) -> None:
         depth = self._stack.index(item)
         self._out.emit(op.roll(depth), part)
         del self._stack[depth]
-        self._stack.insert(0, None)
+        self.memory.release(item)
+        self._grow(1)
 
     def _arrange(self, code: Code) -> Code:
         """The code with its two operands in the order that needs fewer stack moves."""
