@@ -1,7 +1,9 @@
 """An estimate of a script's validation time, to warn before a lock passes the node's limit.
 
 The node converts every operand from bytes and every result back, and that outweighs the arithmetic
-itself. The rates are fitted to the sweep in docs/performance.md, on the machine named there.
+itself. The rates are a least-squares fit to the fastest of six spends of 16 locks (tower and packed,
+thresholds from 50 B to 10 kB, 0 to 32 inputs) on the machine that docs/performance.md names, raised
+by a quarter. The estimate is from 1.07 to 1.44 times each of those measurements.
 """
 
 from zkscript.script import opcodes as op
@@ -11,8 +13,8 @@ from zkscript.script.residues import Residue
 from zkscript.script.values import Bytes, Number
 
 _NANOSECONDS_PER_OPERATION = 2500
-_NANOSECONDS_PER_BYTE = 7.0
-_NANOSECONDS_PER_BYTE_PAIR = {op.ADD: 0.0, op.SUB: 0.0, op.MUL: 0.02, op.DIV: 0.06, op.MOD: 0.06}
+_NANOSECONDS_PER_BYTE = 5.6
+_NANOSECONDS_PER_BYTE_PAIR = {op.ADD: 0.0, op.SUB: 0.0, op.MUL: 0.037, op.DIV: 0.045, op.MOD: 0.045}
 
 
 def item_size(item: Item) -> int:
