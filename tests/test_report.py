@@ -137,13 +137,12 @@ def test_another_key_with_nothing_accepted_has_a_report_without_the_paper(tmp_pa
 
 
 def test_a_full_disk_leaves_the_earlier_report(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    def fill(path: Path, content: bytes) -> None:
-        path.touch()
-        if path.suffix == ".json":
+    def fill(descriptor: int) -> None:
+        if len(list(tmp_path.iterdir())) > 3:
             raise OSError(errno.ENOSPC, "No space left on device")
 
     (tmp_path / "report.html").write_text("earlier")
-    monkeypatch.setattr(Path, "write_bytes", fill)
+    monkeypatch.setattr("os.fsync", fill)
     with pytest.raises(InputError, match="No space left"):
         write_report(results(UNBUILT), tmp_path)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"report.html": "earlier"}

@@ -7,9 +7,10 @@ from bitcoinx import Ops, Script
 
 from regtest import Broadcast, RegtestNode, broadcast
 from regtest.relay import TOO_SLOW
-from regtest.sweep import PAIRING, Case, Unbuilt, compared_case, measure, measuring, script_files
-from regtest.sweep.script_files import read_script
+from regtest.sweep import PAIRING, Case, Unbuilt, compared_case, measure, measuring
 from zkscript.errors import InputError
+from zkscript.formats import scripts
+from zkscript.formats.scripts import read_script
 
 ZERO, ONE, TWO = bytes([Ops.OP_0]), bytes([Ops.OP_1]), bytes([Ops.OP_2])
 NONZERO = bytes([Ops.OP_0NOTEQUAL])
@@ -37,7 +38,7 @@ def spends(monkeypatch: pytest.MonkeyPatch) -> Spends:
 
 
 def test_runs_interleave_and_proofs_rotate(node: RegtestNode, spends: Spends) -> None:
-    results = measure(node, [case(NONZERO, ONE, TWO), case(IS_TWO, TWO)])
+    results = measure(node, [case(NONZERO, ONE, TWO), case(IS_TWO, TWO)], rounds=3)
     assert spends == [
         (NONZERO, ONE),
         (IS_TWO, TWO),
@@ -127,14 +128,14 @@ def test_a_script_is_read_as_people_save_it(tmp_path: Path, content: bytes) -> N
         (b"529c529c5", "odd number of digits"),
         (b"OP_2 OP_NUMEQUAL", "holds 'o'"),
         (b"\n", "is empty"),
-        (b"\xff" * 101, "too large"),
-        (b"00" * 101, "too large"),
+        (b"\xff" * 101, "larger than"),
+        (b"00" * 101, "larger than"),
     ],
 )
 def test_a_bad_file_is_named(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch, content: bytes, message: str
 ) -> None:
-    monkeypatch.setattr(script_files, "MAX_SCRIPT_BYTES", 100)
+    monkeypatch.setattr(scripts, "MAX_SCRIPT_BYTES", 100)
     path = tmp_path / "theirs.lock"
     path.write_bytes(content)
     with pytest.raises(InputError, match=rf"theirs\.lock: .*{message}"):
@@ -147,7 +148,7 @@ def test_a_missing_or_enormous_file_is_refused(tmp_path: Path) -> None:
         read_script(path)
     path.touch()
     os.truncate(path, 10**9)
-    with pytest.raises(InputError, match="too large"):
+    with pytest.raises(InputError, match="larger than"):
         read_script(path)
 
 

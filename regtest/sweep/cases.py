@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 
 from zkscript.errors import InputError
+from zkscript.formats.files import StrPath
+from zkscript.formats.scripts import read_script
+
+MAX_NAME_LENGTH = 60
 
 
 @dataclass(frozen=True)
@@ -34,3 +38,10 @@ class Unbuilt:
     method: str
     threshold: int
     reason: str
+
+
+def compared_case(script: str, name: str, lock: StrPath, unlock: StrPath) -> Case:
+    """The scripts in two files, to be shown as `name` beside the other cases labelled `script`."""
+    if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
+        raise InputError(f"a script's name must be 1 to {MAX_NAME_LENGTH} printable characters")
+    return Case(script, name, None, read_script(lock), (read_script(unlock, may_be_empty=True),))

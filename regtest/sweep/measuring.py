@@ -13,7 +13,7 @@ from regtest.sweep.results import Point, Results, this_machine
 from zkscript import policy
 from zkscript.errors import InputError
 
-DEFAULT_ROUNDS = 3
+DEFAULT_ROUNDS = 5
 NEAR_LIMIT_SECONDS = 0.75 * policy.MAX_VALIDATION_SECONDS
 """A spend with any run this slow is put to a peer, since only a peer applies the time limit."""
 

@@ -9,7 +9,7 @@ from regtest.sweep import paper, wording
 from regtest.sweep.costs import Prices, costs
 from regtest.sweep.frontier import RULE, recommended
 from regtest.sweep.measuring import NEAR_LIMIT_SECONDS
-from regtest.sweep.results import Results
+from regtest.sweep.results import Results, alike
 
 
 def as_html(results: Results, prices: Prices, images: Mapping[str, Mapping[str, bytes]]) -> str:
@@ -23,7 +23,7 @@ def as_html(results: Results, prices: Prices, images: Mapping[str, Mapping[str, 
     )
     environment.filters.update(
         size=wording.size,
-        threshold=wording.threshold,
+        thresholds=wording.thresholds,
         ms=wording.milliseconds,
         dollars=wording.dollars,
         heading=wording.title,
@@ -34,7 +34,7 @@ def as_html(results: Results, prices: Prices, images: Mapping[str, Mapping[str, 
     scripts = [
         {
             "label": script,
-            "points": points,
+            "rows": alike(points),
             "best": recommended(points),
             "published": paper.PUBLISHED.get(script),
             "costs": costs(script, points, prices),

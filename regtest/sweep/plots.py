@@ -17,7 +17,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from regtest.sweep import paper, wording
 from regtest.sweep.frontier import frontier, recommended
-from regtest.sweep.results import Point
+from regtest.sweep.results import Point, alike
 from zkscript import policy
 
 _INK, _GREY, _RED = "#1b2430", "#66707e", "#c2352b"
@@ -76,14 +76,8 @@ class _Plot:
         for series in self._series(self.points):
             last = series.points[-1]
             if last.threshold:
-                note = self.axes.annotate(
-                    wording.size(last.lock_bytes),
-                    (last.threshold, last.lock_bytes),
-                    (0, 8),
-                    textcoords="offset points",
-                )
-                note.set(ha="center", color=series.colour, size=9, bbox={"color": "white", "pad": 0})
-        self._vertical_scale(policy.MAX_SCRIPT_BYTES, wording.size)
+                self._note(wording.size(last.lock_bytes), last.threshold, last.lock_bytes, series.colour)
+        self._vertical_scale(policy.MAX_SCRIPT_BYTES, wording.size, logarithmic=True)
 
     def time(self) -> None:
         timed = [point for point in self.points if point.seconds]
@@ -93,7 +87,7 @@ class _Plot:
                 seconds = series.points[0].seconds
                 self.axes.axhspan(min(seconds), max(seconds), color=series.colour, alpha=0.1, linewidth=0)
             else:
-                self._spread(series, [point.threshold or 0 for point in series.points])
+                self._spread(series, lambda point: point.threshold or 0)
         if self.published:
             self._paper(paper.THRESHOLD, self.published.seconds)
         self._vertical_scale(policy.MAX_VALIDATION_SECONDS, wording.milliseconds)
@@ -103,8 +97,11 @@ class _Plot:
         for series in self._series(timed):
             sizes = [point.total_bytes for point in series.points]
             times = [point.median_seconds for point in series.points]
-            self._spread(series, sizes)
+            self._spread(series, lambda point: point.total_bytes)
             self._line(series.name, sizes, times, "D" if series.compared else "o", series.colour)
+            for point in _apart(series.points):
+                label = f"at {wording.threshold(point.threshold or 0)}"
+                self._note(label, point.total_bytes, min(point.seconds), series.colour)
         self._rejected(timed, lambda point: point.total_bytes, lambda point: point.median_seconds)
         if len(best := frontier(timed)) > 1:
             sizes, times = [p.total_bytes for p in best], [p.median_seconds for p in best]
@@ -121,7 +118,7 @@ class _Plot:
         self.axes.set_xlim(_span(min(sizes), max(sizes)))
         self.axes.set_xscale("log")
         _log_ticks(self.axes.xaxis, wording.size)
-        self._vertical_scale(policy.MAX_VALIDATION_SECONDS, wording.milliseconds)
+        self._vertical_scale(policy.MAX_VALIDATION_SECONDS, wording.milliseconds, logarithmic=True)
 
     def png(self) -> bytes:
         handles, labels = zip(*self._legend, strict=True)
@@ -166,10 +163,17 @@ class _Plot:
         self._legend.append((line, label))
         return line
 
-    def _spread(self, series: _Series, xs: Sequence[float]) -> None:
-        fastest = [min(point.seconds) for point in series.points]
-        slowest = [max(point.seconds) for point in series.points]
-        self.axes.vlines(xs, fastest, slowest, color=series.colour, alpha=0.35, linewidth=2)
+    def _note(self, text: str, x: float, y: float, colour: str) -> None:
+        """Under the point, clear of the limit and of the scripts from elsewhere, which tend to lie above."""
+        note = self.axes.annotate(text, (x, y), (0, -7), textcoords="offset points")
+        note.set(ha="center", va="top", color=colour, size=9)
+
+    def _spread(self, series: _Series, x: Callable[[Point], float]) -> None:
+        """One bar for each measurement, however many thresholds share it."""
+        points = [run[0] for run in alike(series.points)]
+        fastest = [min(point.seconds) for point in points]
+        slowest = [max(point.seconds) for point in points]
+        self.axes.vlines([*map(x, points)], fastest, slowest, color=series.colour, alpha=0.35, linewidth=2)
 
     def _rejected(
         self, points: Sequence[Point], x: Callable[[Point], float], y: Callable[[Point], float]
@@ -181,17 +185,33 @@ class _Plot:
     def _paper(self, x: float, y: float) -> None:
         self._line("the paper", [x], [y], "*", _INK).set(markersize=13, markeredgecolor="white")
 
-    def _vertical_scale(self, limit: float, label: Callable[[float], str]) -> None:
-        """From zero, with the policy limit in view."""
+    def _vertical_scale(self, limit: float, label: Callable[[float], str], logarithmic: bool = False) -> None:
+        """With the policy limit in view. A linear scale starts from zero."""
         self.axes.update_datalim([(1, limit)], updatex=False)
         line = self.axes.axhline(limit, color=_RED, linestyle=":", linewidth=1.2)
         self._legend.append((line, "policy limit"))
-        self.axes.set_ylim(0, 1.08 * self.axes.dataLim.y1)
-        self.axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: label(value)))
+        if logarithmic:
+            self.axes.set(yscale="log", ylim=(self.axes.dataLim.y0 / 1.6, self.axes.dataLim.y1 * 1.2))
+            _log_ticks(self.axes.yaxis, label)
+        else:
+            self.axes.set_ylim(0, 1.08 * self.axes.dataLim.y1)
+            self.axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: label(value)))
 
 
 _KINDS = {"size": (_Plot.size, 5.6), "time": (_Plot.time, 5.6), "frontier": (_Plot.frontier, 4.6)}
 """How each plot is drawn, and its width in inches."""
+
+
+def _apart(points: Sequence[Point]) -> list[Point]:
+    """Those of our points whose size is far enough from every other's to leave room for a label."""
+    distinct = [run[0] for run in alike(points) if run[0].threshold]
+    return [
+        point
+        for point in distinct
+        if all(
+            other is point or not 0.75 < other.total_bytes / point.total_bytes < 1.33 for other in distinct
+        )
+    ]
 
 
 def _span(low: float, high: float) -> tuple[float, float]:

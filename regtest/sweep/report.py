@@ -1,23 +1,27 @@
 """Writes a sweep's files."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 from regtest.sweep.costs import Prices
 from regtest.sweep.results import Results
 from regtest.sweep.tables import as_csv, as_json
 from zkscript.errors import InputError
+from zkscript.formats.files import about, write_together
 
 _PAPER_PRICES = Prices()
 
 
 def prepare_directory(directory: Path) -> None:
     """Makes `directory` and tries it, so that a caller can fail before minutes of measuring."""
-    with _drafts(directory):
-        pass
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=directory).close()
+    except OSError as error:
+        reason = "it is not a directory" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write the report to {directory}: {reason}") from None
 
 
 def write_report(results: Results, directory: Path, prices: Prices = _PAPER_PRICES) -> list[Path]:
@@ -36,7 +40,9 @@ def write_report(results: Results, directory: Path, prices: Prices = _PAPER_PRIC
     }
     for stem, plots in zip(_stems(images), images.values(), strict=True):
         files |= {f"{stem}-{kind}.png": image for kind, image in plots.items()}
-    _write_whole(files, directory)
+    prepare_directory(directory)
+    with about(directory):
+        write_together({directory / name: content for name, content in files.items()})
     return [directory / name for name in files]
 
 
@@ -47,22 +53,3 @@ def _stems(scripts: Iterable[str]) -> list[str]:
         stem = "-".join(re.findall(r"[a-z0-9]+", script[:60].lower())) or "script"
         stems.append(f"{stem}_{len(stems) + 1}" if stem in stems else stem)
     return stems
-
-
-def _write_whole(files: Mapping[str, bytes], directory: Path) -> None:
-    """No file takes its name until all are written, so a full disk leaves an earlier report as it was."""
-    with _drafts(directory) as drafts:
-        for name, content in files.items():
-            (drafts / name).write_bytes(content)
-        for name in files:
-            (drafts / name).replace(directory / name)
-
-
-@contextmanager
-def _drafts(directory: Path) -> Iterator[Path]:
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".sweep-", dir=directory) as drafts:
-            yield Path(drafts)
-    except OSError as error:
-        raise InputError(f"cannot write the report to {directory}: {error.strerror}") from error

@@ -4,8 +4,10 @@ import os
 import platform
 import re
 import statistics
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -64,6 +66,11 @@ class Results:
         for point in sorted(self.points, key=lambda p: (methods.index(p.method), p.threshold or 0)):
             groups[point.script].append(point)
         return groups
+
+
+def alike(points: Iterable[Point]) -> list[list[Point]]:
+    """Runs of neighbours that differ in nothing but the threshold."""
+    return [list(run) for _, run in groupby(points, lambda point: replace(point, threshold=None))]
 
 
 def this_machine(node_version: str, node_flags: tuple[str, ...]) -> Machine:

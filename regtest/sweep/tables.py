@@ -25,8 +25,12 @@ def as_csv(results: Results) -> str:
 
 
 def as_json(results: Results, prices: Prices) -> str:
+    return json.dumps(as_document(results, prices), indent=2) + "\n"
+
+
+def as_document(results: Results, prices: Prices) -> dict[str, object]:
     scripts = results.by_script()
-    document = {
+    return {
         "date": results.date,
         "machine": asdict(results.machine),
         "rounds": results.rounds,
@@ -43,7 +47,6 @@ def as_json(results: Results, prices: Prices) -> str:
             if script in scripts
         },
     }
-    return json.dumps(document, indent=2) + "\n"
 
 
 def _records(results: Results) -> list[dict[str, object]]:

@@ -1,6 +1,7 @@
 """Quantities and names, as the plots and the page show them."""
 
 import math
+from collections.abc import Sequence
 
 from regtest.sweep.results import Point
 
@@ -13,6 +14,11 @@ def size(count: float) -> str:
 def threshold(count: float) -> str:
     """Exact, so that it can be typed back as an option."""
     return f"{count:.0f} B" if count < 1000 else f"{count / 1000:g} kB"
+
+
+def thresholds(run: Sequence[Point]) -> str:
+    """From the first point's to the last's. A script from elsewhere has none."""
+    return " to ".join(dict.fromkeys(threshold(end.threshold) for end in (run[0], run[-1]) if end.threshold))
 
 
 def milliseconds(seconds: float) -> str:

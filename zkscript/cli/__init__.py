@@ -8,7 +8,9 @@ import click
 
 from zkscript.cli.demo import demo
 from zkscript.cli.generate import gen_verifier
+from zkscript.cli.inspect import inspect
 from zkscript.cli.proofs import broadcast, unlock, verify
+from zkscript.cli.sweep import sweep
 from zkscript.errors import ZkscriptError
 
 
@@ -35,7 +37,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, gen_verifier, unlock, verify, broadcast],
+    commands=[demo, gen_verifier, unlock, verify, broadcast, inspect, sweep],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="zkscript")

@@ -62,7 +62,7 @@ def gen_verifier(
         show_rows({**summary_rows(verifier), "Written to": str(output)})
 
 
-def summary(verifier: locks.Verifier) -> dict[str, object]:
+def summary(verifier: locks.Verifier, fee_rate: int = policy.FEE_RATE) -> dict[str, object]:
     lock, unlock = len(verifier.locking_script), verifier.unlock_size
     return {
         "curve": verifier.key.curve.name,
@@ -74,13 +74,13 @@ def summary(verifier: locks.Verifier) -> dict[str, object]:
         "lock_bytes": lock,
         "unlock_bytes": unlock,
         "total_bytes": lock + unlock,
-        "fee_satoshis": policy.fee(lock + unlock),
-        "fee_rate": policy.FEE_RATE,
+        "fee_satoshis": policy.fee(lock + unlock, fee_rate),
+        "fee_rate": fee_rate,
         "warnings": verifier.warnings,
     }
 
 
-def summary_rows(verifier: locks.Verifier) -> dict[str, str]:
+def summary_rows(verifier: locks.Verifier, fee_rate: int = policy.FEE_RATE) -> dict[str, str]:
     key, lock, unlock = verifier.key, len(verifier.locking_script), verifier.unlock_size
     total = lock + unlock
     form = "" if verifier.method == verifier.form.value else f" ({verifier.form.value})"
@@ -89,5 +89,5 @@ def summary_rows(verifier: locks.Verifier) -> dict[str, str]:
         "Method": f"{verifier.method}{form}, no number over {verifier.script.longest_number:,} bytes",
         "Lock": f"{lock:,} bytes",
         "Unlock": f"{unlock:,} bytes at most",
-        "Fee": f"{policy.fee(total):,} satoshis for {total:,} bytes at {policy.FEE_RATE} sat/kB",
+        "Fee": f"{policy.fee(total, fee_rate):,} satoshis for {total:,} bytes at {fee_rate} sat/kB",
     }

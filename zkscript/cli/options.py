@@ -27,6 +27,18 @@ class Parsed(click.ParamType[T]):
             self.fail(str(error), param, ctx)
 
 
+class Listed(click.ParamType[tuple[T, ...]]):
+    """Values with commas between them. Repeats are dropped."""
+
+    name = "list"
+
+    def __init__(self, each: click.ParamType[T]) -> None:
+        self._each = each
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> tuple[T, ...]:
+        return tuple(dict.fromkeys(self._each.convert(text.strip(), param, ctx) for text in value.split(",")))
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 bitcoind_option = click.option(
     "--bitcoind",

@@ -1,7 +1,7 @@
 """Reports go to standard output; progress, notes and warnings go to standard error."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import click
@@ -24,6 +24,14 @@ def show_rows(rows: Mapping[str, str]) -> None:
     width = max(map(len, rows))
     for label, value in rows.items():
         click.echo(f"{click.style(label.ljust(width), bold=True)}  {value}")
+
+
+def show_table(heading: Sequence[str], rows: Sequence[Sequence[str]], alignment: str) -> None:
+    """`alignment` has a < or a > for each column."""
+    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
+    for row in (heading, *rows):
+        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, alignment, widths, strict=True))
+        click.secho("  ".join(cells).rstrip(), bold=row is heading)
 
 
 def show_json(report: Mapping[str, object]) -> None:

@@ -3,7 +3,7 @@
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def about(subject: StrPath) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def read_bytes(path: StrPath, limit: int) -> bytes:
+def read_bytes(path: StrPath, limit: int, *, may_be_empty: bool = False) -> bytes:
     """The file's content, or standard input's for `-`."""
     try:
         if path == "-":
@@ -34,25 +34,35 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}") from None
     if len(content) > limit:
         raise InputError(f"is larger than the limit of {limit:,} bytes")
-    if not content.strip():
+    if not (may_be_empty or content.strip()):
         raise InputError("is empty")
     return content
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """The file is either as it was or complete, whatever happens."""
-    if path.exists() and not path.is_file():
-        raise InputError("cannot be written: it is not a regular file")
-    path = path.resolve()
-    scratch = path.with_name(f".zkscript-{secrets.token_hex(4)}.tmp")
+    write_together({path: content})
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """No file takes its name until all are written, so a full disk leaves them all as they were."""
+    drafts: dict[Path, Path] = {}
     try:
         try:
-            with scratch.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            scratch.replace(path)
+            for path, content in files.items():
+                if path.exists() and not path.is_file():
+                    which = "it" if len(files) == 1 else path.name
+                    raise InputError(f"cannot be written: {which} is not a regular file")
+                draft = path.resolve().with_name(f".zkscript-{secrets.token_hex(4)}.tmp")
+                with draft.open("xb") as file:
+                    drafts[draft] = path.resolve()
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+            for draft, path in drafts.items():
+                draft.replace(path)
         finally:
-            scratch.unlink(missing_ok=True)
+            for draft in drafts:
+                draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}") from None

@@ -1,0 +1,66 @@
+"""Generates a sweep's cases."""
+
+from collections.abc import Collection, Sequence
+from itertools import product
+
+from regtest.sweep.cases import Case, Unbuilt
+from regtest.sweep.measuring import Progress
+from regtest.sweep.subjects import Subject
+from zkscript.errors import ThresholdError
+from zkscript.pairing import Form, Method
+from zkscript.script import CompiledScript
+
+METHODS: tuple[Method, ...] = ("tower", "packed")
+DEFAULT_THRESHOLDS = (50, 100, 200, 500, 1000, 2000, 2500, 5000, 7500, 10_000)
+
+
+def build_cases(
+    subjects: Sequence[Subject],
+    methods: Sequence[Method] = METHODS,
+    thresholds: Collection[int] = DEFAULT_THRESHOLDS,
+    progress: Progress = lambda done, total, what: None,
+) -> list[Case | Unbuilt]:
+    """One case for each subject, method and threshold."""
+    falling = sorted(set(thresholds), reverse=True)
+    cases: list[Case | Unbuilt] = []
+    for subject, method in product(subjects, methods):
+        series = _Series(subject, method)
+        for threshold in falling:
+            total = len(subjects) * len(methods) * len(falling)
+            progress(len(cases), total, f"Generating {subject.label}, {method} at {threshold:,} B")
+            cases.append(series.case(threshold))
+    return cases
+
+
+class _Series:
+    """The cases of one subject and one method. Thresholds must come from the highest down."""
+
+    def __init__(self, subject: Subject, method: Method) -> None:
+        self._subject, self._method = subject, method
+        self._latest: tuple[Form, CompiledScript] | None = None
+        self._unlocks: dict[tuple[Form, tuple[str, ...]], tuple[bytes, ...]] = {}
+
+    def case(self, threshold: int) -> Case | Unbuilt:
+        label, method = self._subject.label, self._method
+        try:
+            if not (self._latest and _also_results_from(threshold, *self._latest)):
+                self._latest = self._subject.compile(method, threshold)
+        except ThresholdError:
+            return Unbuilt(label, method, threshold, "the method needs longer numbers")
+        form, script = self._latest
+        if (layout := (form, script.hints)) not in self._unlocks:
+            self._unlocks[layout] = self._subject.unlocks(form, script)
+        variant = "" if form.value == method else form.value
+        return Case(
+            label, method, threshold, script.code, self._unlocks[layout], script.longest_number, variant
+        )
+
+
+def _also_results_from(lower_threshold: int, form: Form, script: CompiledScript) -> bool:
+    """Whether generating again with a lower threshold is certain to give the same script.
+
+    Tower consults the threshold only to ask whether a result would fit. Each result that did fit counts
+    toward the longest number, so down to that length every answer is the same. Packed also sizes its
+    batches by the threshold, so nothing follows for it.
+    """
+    return form is Form.TOWER and script.longest_number <= lower_threshold

@@ -1,0 +1,133 @@
+"""The inspect command."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from itertools import groupby
+
+import click
+
+from zkscript import policy
+from zkscript.cli.generate import summary, summary_rows
+from zkscript.cli.options import json_option
+from zkscript.cli.output import show_json, show_rows, show_table, warn
+from zkscript.formats import read_verifier
+from zkscript.formats.files import about
+from zkscript.locks import Verifier
+from zkscript.script.anatomy import Share, shares
+from zkscript.script.compiled import Listing
+from zkscript.script.disassembly import disassemble
+from zkscript.script.limits import Limit, limits
+
+_MOST_NAMES_LISTED = 4
+
+
+@click.command()
+@click.argument("verifier_path", metavar="VERIFIER")
+@click.option("--asm", is_flag=True, help="List the script instead, with its parts and checks marked.")
+@click.option(
+    "--fee-rate",
+    metavar="RATE",
+    type=click.IntRange(min=0),
+    default=policy.FEE_RATE,
+    show_default=True,
+    help="Satoshis per kB.",
+)
+@json_option
+def inspect(verifier_path: str, asm: bool, fee_rate: int, as_json: bool) -> None:
+    """Show what a lock is made of.
+
+    Says where the bytes go, what the unlocking script holds, what is checked, how much room is left
+    under each default policy limit, and the fee. Reads only the verifier file.
+
+    \b
+    Examples:
+      zkscript inspect verifier.json
+      zkscript inspect verifier.json --asm | less
+    """
+    verifier = read_verifier(verifier_path)
+    listing = verifier.script.listing
+    with about(verifier_path):
+        if as_json:
+            lines = {"asm": [asdict(line) for line in disassemble(listing)]} if asm else {}
+            show_json(_document(verifier, fee_rate) | lines)
+        elif asm:
+            _show_asm(listing)
+        else:
+            _show_report(verifier, fee_rate)
+
+
+def _document(verifier: Verifier, fee_rate: int) -> dict[str, object]:
+    script, parts = verifier.script, shares(verifier.script.listing)
+    return {
+        **summary(verifier, fee_rate),
+        "bytes": asdict(sum(parts.values(), Share())),
+        "parts": {part: {**asdict(share), "total": share.total} for part, share in parts.items()},
+        "unlock_layout": script.hints,
+        "checks": _check_counts(script.listing),
+        "limits": [{**asdict(limit), "room": limit.room} for limit in limits(script)],
+    }
+
+
+def _show_report(verifier: Verifier, fee_rate: int) -> None:
+    script, parts = verifier.script, shares(verifier.script.listing)
+    show_rows(summary_rows(verifier, fee_rate))
+    checks = [(name, f"{count:,}") for name, count in _check_counts(script.listing).items()]
+    for heading, rows, alignment in (
+        (
+            ("Bytes by part", "Stack moves", "Arithmetic", "Data", "Total", "Share"),
+            _part_rows(parts),
+            "<>>>>>",
+        ),
+        (("Unlock layout, bottom to top", "Values"), _layout_rows(script.hints), "<>"),
+        (("Check", "Times"), checks, "<>"),
+        (("Default policy", "Used", "Limit", "Room left", ""), [*map(_limit_row, limits(script))], "<>>><"),
+    ):
+        click.echo()
+        show_table(heading, rows, alignment)
+    for warning in verifier.warnings:
+        warn(warning)
+
+
+def _part_rows(parts: Mapping[str, Share]) -> list[tuple[str, ...]]:
+    def counts(share: Share) -> tuple[int, ...]:
+        return share.moves, share.arithmetic, share.data, share.total
+
+    def percent(count: int) -> str:
+        return f"{count / (whole.total or 1):.1%}"
+
+    whole = sum(parts.values(), Share())
+    rows = [
+        (name, *(f"{count:,}" for count in counts(share)), percent(share.total))
+        for name, share in (*parts.items(), ("whole lock", whole))
+    ]
+    return [*rows, ("", *map(percent, counts(whole)[:-1]), "", "")]
+
+
+def _layout_rows(hints: Sequence[str]) -> list[tuple[str, ...]]:
+    """Neighbours share a row if their names differ only in coordinates and numbers at the end."""
+    runs = [list(run) for _, run in groupby(hints, lambda name: re.sub(r"(\.(\d+|x|y))+$", "", name))]
+    return [
+        (", ".join(run) if len(run) <= _MOST_NAMES_LISTED else f"{run[0]} ... {run[-1]}", f"{len(run):,}")
+        for run in runs
+    ]
+
+
+def _check_counts(listing: Listing) -> dict[str, int]:
+    """In the order in which the script first makes them."""
+    return Counter(name for _, name in listing.checks)
+
+
+def _limit_row(limit: Limit) -> tuple[str, ...]:
+    used, most, room = (f"{amount:,} {limit.unit}" for amount in (limit.used, limit.limit, abs(limit.room)))
+    basis = "" if limit.basis == "exact" else limit.basis
+    return limit.name, used, most, room if limit.room >= 0 else f"over by {room}", basis
+
+
+def _show_asm(listing: Listing) -> None:
+    digits, width = len(str(len(listing.code))), max(len(part) for _, part in listing.parts)
+    for line in disassemble(listing):
+        margin = click.style(f"{line.offset:>{digits}}  {line.part:<{width}}", fg="cyan")
+        check = click.style(f"  # check: {line.check}", fg="yellow") if line.check else ""
+        click.echo(f"{margin}  {line.asm}{check}")

@@ -1,0 +1,183 @@
+"""The sweep command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from regtest import RegtestNode
+from regtest.sweep import (
+    DEFAULT_ROUNDS,
+    DEFAULT_THRESHOLDS,
+    GROTH16_ONE_INPUT,
+    METHODS,
+    PAPER_SUBJECTS,
+    Case,
+    Groth16Subject,
+    Point,
+    Prices,
+    Results,
+    Subject,
+    build_cases,
+    compared_case,
+    measure,
+    prepare_directory,
+    recommended,
+    wording,
+    write_report,
+)
+from regtest.sweep.results import alike
+from regtest.sweep.tables import as_document
+from zkscript.cli.options import Listed, Parsed, bitcoind_option, json_option, node_program
+from zkscript.cli.output import progress, show_json, show_table
+from zkscript.errors import InputError
+from zkscript.formats import read_key
+from zkscript.formats.sizes import parse_size
+from zkscript.pairing import Method
+
+_PAPER = Prices()
+
+
+@click.command()
+@click.argument("paths", metavar="[KEY PROOF PUBLIC [PROOF PUBLIC]...]", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    default="sweep",
+    show_default=True,
+    help="Where to write the report.",
+)
+@click.option(
+    "--thresholds",
+    metavar="SIZE,...",
+    type=Listed(Parsed("size", parse_size)),
+    default=",".join(wording.threshold(size).replace(" ", "") for size in DEFAULT_THRESHOLDS),
+    show_default=True,
+)
+@click.option(
+    "--methods",
+    metavar="METHOD,...",
+    type=Listed(click.Choice(METHODS, case_sensitive=False)),
+    default=",".join(METHODS),
+    show_default=True,
+)
+@click.option(
+    "--scripts",
+    metavar="SCRIPT,...",
+    type=Listed(click.Choice(PAPER_SUBJECTS, case_sensitive=False)),
+    help=f"With no KEY, which of the paper's scripts to measure. Default: {','.join(PAPER_SUBJECTS)}.",
+)
+@click.option(
+    "--rounds",
+    metavar="COUNT",
+    type=click.IntRange(min=1),
+    help=f"How often to time each lock. Default: {DEFAULT_ROUNDS}, or once for each proof if that is more.",
+)
+@click.option(
+    "--compare",
+    metavar="NAME LOCK UNLOCK",
+    nargs=3,
+    multiple=True,
+    help="Also time the scripts in two files, hex or raw. They are shown beside groth16-1, or else beside "
+    "the first script measured. Repeatable.",
+)
+@click.option(
+    "--fee-rate",
+    metavar="RATE,...",
+    type=Listed(click.FLOAT),
+    default=",".join(map(str, _PAPER.fee_rates)),
+    show_default=True,
+    help="Satoshis per kB. The default rates and prices are the paper's.",
+)
+@click.option(
+    "--gas-price",
+    metavar="PRICE,...",
+    type=Listed(click.FLOAT),
+    default=",".join(map(str, _PAPER.gas_prices)),
+    show_default=True,
+    help="Gwei per gas.",
+)
+@click.option("--bsv-price", metavar="USD", type=float, default=_PAPER.bsv_usd, show_default=True)
+@click.option("--eth-price", metavar="USD", type=float, default=_PAPER.eth_usd, show_default=True)
+@bitcoind_option
+@json_option
+def sweep(
+    paths: tuple[str, ...],
+    output: Path,
+    thresholds: tuple[int, ...],
+    methods: tuple[Method, ...],
+    scripts: tuple[str, ...] | None,
+    rounds: int | None,
+    compare: tuple[tuple[str, str, str], ...],
+    fee_rate: tuple[float, ...],
+    gas_price: tuple[float, ...],
+    bsv_price: float,
+    eth_price: float,
+    bitcoind: Path | None,
+    as_json: bool,
+) -> None:
+    """Measure size and node time across thresholds.
+
+    Spends each lock on a throw-away regtest node, and writes report.html, sweep.csv, sweep.json and
+    PNG plots. With no KEY, measures the paper's three scripts, which takes a few minutes: a pairing,
+    and Groth16 with one and with two public inputs.
+
+    \b
+    Examples:
+      zkscript sweep -o report
+      zkscript sweep verification_key.json proof.json public.json --thresholds 2kB,5kB -o report
+    """
+    if paths and scripts:
+        raise InputError("--scripts chooses among the bundled scripts, so it cannot go with a KEY")
+    prices = Prices(fee_rate, gas_price, bsv_price, eth_price)
+    subjects = [_own_subject(*paths)] if paths else [PAPER_SUBJECTS[s]() for s in scripts or PAPER_SUBJECTS]
+    labels = [subject.label for subject in subjects]
+    beside = GROTH16_ONE_INPUT if GROTH16_ONE_INPUT in labels else labels[0]
+    compared = [compared_case(beside, *arguments) for arguments in compare]
+    program = node_program(bitcoind)
+    prepare_directory(output)
+
+    with progress("Generating") as advance:
+        cases = [*build_cases(subjects, methods, thresholds, advance), *compared]
+    if not any(isinstance(case, Case) for case in cases):
+        raise InputError("--thresholds: none is long enough for method packed; add 2kB, or method tower")
+    with progress("Starting a regtest node") as advance, RegtestNode(program) as node:
+        results = measure(node, cases, rounds or max(DEFAULT_ROUNDS, len(paths) // 2), advance)
+    with progress("Drawing the report"):
+        files = write_report(results, output, prices)
+
+    if as_json:
+        show_json({"files": [str(file) for file in files], **as_document(results, prices)})
+    else:
+        _show(results)
+        click.echo(f"Report: {files[0]}, with sweep.csv, sweep.json and the plots beside it")
+
+
+def _own_subject(key_path: str, *paths: str) -> Subject:
+    key = read_key(key_path)
+    if len(paths) == 1 and not key.input_count:
+        return Groth16Subject(key, [(paths[0], None)])
+    if not paths or len(paths) % 2:
+        raise InputError("after KEY, give a PROOF and its PUBLIC file, and any further proofs in such pairs")
+    return Groth16Subject(key, list(zip(paths[::2], paths[1::2], strict=True)))
+
+
+def _show(results: Results) -> None:
+    for script, points in results.by_script().items():
+        rows = [_row(run, recommended(points)) for run in alike(points)]
+        show_table((wording.title(script), "Threshold", "Lock + unlock", "Node time", ""), rows, "<<>><")
+        click.echo()
+
+
+def _row(run: Sequence[Point], best: Point | None) -> tuple[str, ...]:
+    point = run[0]
+    refusal = "" if point.status == "accepted" else f"{point.status}: {point.reason}"
+    return (
+        point.method,
+        wording.thresholds(run),
+        f"{point.total_bytes:,} B" if point.total_bytes else "",
+        wording.milliseconds(point.median_seconds) if point.seconds else "",
+        "recommended" if best in run else refusal,
+    )
