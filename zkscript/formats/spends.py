@@ -28,7 +28,7 @@ def read_private_key(path: StrPath) -> PrivateKey:
 
 def read_data(path: StrPath) -> bytes:
     with about(path):
-        return read_bytes(path, policy.MAX_SCRIPT_BYTES, may_be_blank=True)
+        return read_bytes(path, policy.MAX_SCRIPT_BYTES, may_be_empty=True)
 
 
 def _text(content: bytes) -> str:
