@@ -1,19 +1,16 @@
 """BLS12-381: y² = x³ + 4, with ξ = 1 + u and an M-type twist."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
-from zkscript.curves.curve import Curve, signed_digits
+from zkscript.curves.curve import Curve, Integer, signed_digits
 from zkscript.curves.points import Group, Point
 from zkscript.fields import Fq, Fq2, Fq12, Tower
 from zkscript.fields.packed import Lanes
-from zkscript.script import Number
 
-_N = TypeVar("_N", int, Number)
 _SEED = -0xD201000000010000
 
 
-def _moduli(size: _N) -> tuple[_N, _N]:
+def _moduli(size: Integer) -> tuple[Integer, Integer]:
     square, above = size * size, size + 1
     r = (square - 1) * square + 1
     return above * above * r // 3 - size, r

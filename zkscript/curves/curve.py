@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 from zkscript.curves.points import G2, Group, Point
 from zkscript.fields import Fq, Fq2, Fq12, Tower
 from zkscript.fields.packed import Lanes
 from zkscript.script import Number
+
+Integer = TypeVar("Integer", int, Number)
 
 
 @dataclass(frozen=True, eq=False)
