@@ -8,4 +8,16 @@ from zkscript.curves.points import G1, G2, Group, Point, Projective
 
 CURVES = {curve.name: curve for curve in (BLS12_381, BN254)}
 
-__all__ = ["BLS12_381", "BN254", "CURVES", "G1", "G2", "Combination", "Curve", "Group", "Point", "Projective", "Term"]
+__all__ = [
+    "BLS12_381",
+    "BN254",
+    "CURVES",
+    "G1",
+    "G2",
+    "Combination",
+    "Curve",
+    "Group",
+    "Point",
+    "Projective",
+    "Term",
+]

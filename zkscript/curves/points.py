@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeAlias
 
 from zkscript.errors import InputError
 from zkscript.fields import Fq, Fq2
+from zkscript.fields.square_roots import sqrt
 from zkscript.fields.tower import F
 
 
@@ -22,6 +24,10 @@ class Point(Generic[F]):
 
     def is_known(self) -> bool:
         return self.x.is_known() and self.y.is_known()
+
+    def has_larger_y(self) -> bool:
+        """Whether y > −y as integers, comparing c1 first in Fq2."""
+        return self.y.integers()[::-1] > (-self.y).integers()[::-1]
 
 
 G1: TypeAlias = Point[Fq]
@@ -48,6 +54,9 @@ class Group(Generic[F]):
     b: F
     generator: Point[F]
     r: int
+    eigenvalue: int
+    """A short λ such that multiplying by λ is a map (x, y) → (a·x̄, b·ȳ) on the subgroup, and on no
+    other point of the curve (Scott, 2021). It is 1 if the subgroup is the whole curve."""
 
     def residual(self, point: Point[F]) -> F:
         """Zero exactly when the point is on the curve."""
@@ -57,7 +66,23 @@ class Group(Generic[F]):
         return self.residual(point).is_zero()
 
     def is_in_subgroup(self, point: Point[F]) -> bool:
-        return self.is_on_curve(point) and self.multiply(point, self.r) is None
+        a, b = self._endomorphism
+        image = Point(a * _conjugate(point.x), b * _conjugate(point.y))
+        return self.is_on_curve(point) and self.multiply(point, self.eigenvalue) == image
+
+    @cached_property
+    def _endomorphism(self) -> tuple[F, F]:
+        image = self.multiply(self.generator, self.eigenvalue)
+        assert image is not None
+        return image.x / _conjugate(self.generator.x), image.y / _conjugate(self.generator.y)
+
+    def point_with_x(self, x: F, *, larger_y: bool) -> Point[F] | None:
+        """The point of the curve, if there is one. It may lie outside the subgroup."""
+        y = sqrt(x.square() * x + self.b)
+        if y is None:
+            return None
+        point = Point(x, y)
+        return point if point.has_larger_y() == larger_y else -point
 
     def validate(self, point: Point[F] | None, name: str) -> None:
         if point and not self.is_on_curve(point):
@@ -99,3 +124,9 @@ class Group(Generic[F]):
         for bit in bin(scalar)[2:]:
             total = self.add(self.double(total), base) if bit == "1" else self.double(total)
         return self.affine(total)
+
+
+def _conjugate(value: F) -> F:
+    """The q-th power, in Fq or Fq2."""
+    real, *imaginary = value.integers()
+    return value.with_scalars([real, *(-c for c in imaginary)])
