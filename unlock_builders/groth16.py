@@ -24,6 +24,8 @@ def _claim(verifier: Verifier, proof: Proof, public: Sequence[int]) -> Equation:
     check_inputs(verifier, public)
     if proof.curve is not verifier.key.curve:
         raise InputError(f"the proof is on {proof.curve.name}, and the key on {verifier.key.curve.name}")
+    if (given := len(proof.commitments)) != (wanted := len(verifier.key.commitments)):
+        raise InputError(f"the proof has {given} commitment(s), and the key {wanted}")
     return equation(verifier.key, proof.a, proof.b, proof.c, public)
 
 

@@ -6,8 +6,9 @@ from typing import get_args
 import click
 
 from zkscript import example, locks, policy
-from zkscript.cli.options import Parsed, json_option
+from zkscript.cli.options import Parsed, curve_option, format_option, json_option
 from zkscript.cli.output import note, progress, show_json, show_rows, warn
+from zkscript.curves import Curve
 from zkscript.errors import InputError
 from zkscript.formats import read_key, write_verifier
 from zkscript.formats.sizes import parse_size
@@ -28,9 +29,17 @@ from zkscript.pairing import Method
     help="auto, the default, takes the smallest script that fits the threshold.",
 )
 @click.option("-o", "--output", type=click.Path(path_type=Path), default="verifier.json", show_default=True)
+@format_option
+@curve_option
 @json_option
 def gen_verifier(
-    key_path: str | None, threshold: int | None, method: Method, output: Path, as_json: bool
+    key_path: str | None,
+    threshold: int | None,
+    method: Method,
+    output: Path,
+    format: str | None,
+    curve: Curve | None,
+    as_json: bool,
 ) -> None:
     """Turn a verification key into a locking script.
 
@@ -41,7 +50,7 @@ def gen_verifier(
     Example:
       zkscript gen-verifier verification_key.json --threshold 2kB -o verifier.json
     """
-    key = read_key(example.key_path() if key_path is None else key_path)
+    key = read_key(example.key_path() if key_path is None else key_path, format=format, curve=curve)
     if key_path and Path(key_path).resolve() == output.resolve():
         raise InputError(f"{output}: is the key itself; name another file with -o")
     if key_path is None:

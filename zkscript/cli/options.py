@@ -9,6 +9,8 @@ import click
 from regtest import find_bitcoind
 from zkscript.cli.output import note
 from zkscript.errors import InputError
+from zkscript.formats import FORMATS
+from zkscript.formats.snarkjs import curve_named
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -28,6 +30,14 @@ class Parsed(click.ParamType[T]):
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+format_option = click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="The prover's format. Default: detected.",
+)
+curve_option = click.option(
+    "--curve", type=Parsed("curve", curve_named), help="BLS12-381 or BN254. Default: detected."
+)
 bitcoind_option = click.option(
     "--bitcoind",
     type=click.Path(path_type=Path),

@@ -8,7 +8,7 @@ import click
 import regtest
 from unlock_builders.groth16 import check_inputs
 from zkscript import api, policy
-from zkscript.cli.options import bitcoind_option, json_option, node_program, proof_arguments
+from zkscript.cli.options import bitcoind_option, format_option, json_option, node_program, proof_arguments
 from zkscript.cli.output import progress, show_json, show_rows, warn
 from zkscript.errors import InvalidProof
 from zkscript.formats import read_proof, read_public, read_verifier
@@ -17,16 +17,25 @@ from zkscript.groth16 import Proof
 from zkscript.locks import Verifier
 
 
-def _read(verifier_path: str, proof_path: str, public_path: str | None) -> tuple[Verifier, Proof, list[int]]:
-    verifier, proof = read_verifier(verifier_path), read_proof(proof_path)
-    public = [] if public_path is None else read_public(public_path)
-    with about(public_path or "PUBLIC"):
+def _read(
+    verifier_path: str, proof_path: str, public_path: str | None, format: str | None
+) -> tuple[Verifier, Proof, list[int]]:
+    verifier = read_verifier(verifier_path)
+    proof = read_proof(proof_path, format=format, curve=verifier.key.curve)
+    public = (
+        read_public(public_path, format=format, curve=proof.curve)
+        if public_path
+        else list(proof.public or ())
+    )
+    with about(public_path or ("PUBLIC" if proof.public is None else proof_path)):
         check_inputs(verifier, public)
     return verifier, proof, public
 
 
-def _unlock(verifier_path: str, proof_path: str, public_path: str | None) -> tuple[Verifier, bytes]:
-    verifier, proof, public = _read(verifier_path, proof_path, public_path)
+def _unlock(
+    verifier_path: str, proof_path: str, public_path: str | None, format: str | None
+) -> tuple[Verifier, bytes]:
+    verifier, proof, public = _read(verifier_path, proof_path, public_path, format)
     try:
         return verifier, api.unlock(verifier, proof, public)
     except InvalidProof as error:
@@ -35,7 +44,8 @@ def _unlock(verifier_path: str, proof_path: str, public_path: str | None) -> tup
 
 @click.command()
 @proof_arguments
-def unlock(verifier_path: str, proof_path: str, public_path: str | None) -> None:
+@format_option
+def unlock(verifier_path: str, proof_path: str, public_path: str | None, format: str | None) -> None:
     """Turn a proof into an unlocking script.
 
     Prints the script's hex and nothing else. An invalid proof is refused.
@@ -44,13 +54,16 @@ def unlock(verifier_path: str, proof_path: str, public_path: str | None) -> None
     Example:
       zkscript unlock verifier.json proof.json public.json > unlock.hex
     """
-    click.echo(_unlock(verifier_path, proof_path, public_path)[1].hex())
+    click.echo(_unlock(verifier_path, proof_path, public_path, format)[1].hex())
 
 
 @click.command()
 @proof_arguments
+@format_option
 @json_option
-def verify(verifier_path: str, proof_path: str, public_path: str | None, as_json: bool) -> None:
+def verify(
+    verifier_path: str, proof_path: str, public_path: str | None, format: str | None, as_json: bool
+) -> None:
     """Run the lock on a proof, with no node.
 
     Runs both scripts on bitcoinx under default relay policy. A failure names the check, and exits with 1.
@@ -60,7 +73,7 @@ def verify(verifier_path: str, proof_path: str, public_path: str | None, as_json
       zkscript verify verifier.json proof.json public.json
     """
     with progress("Running the scripts"):
-        verdict = api.verify(*_read(verifier_path, proof_path, public_path))
+        verdict = api.verify(*_read(verifier_path, proof_path, public_path, format))
     if as_json:
         show_json({"valid": bool(verdict), **asdict(verdict)})
     if not verdict:
@@ -71,10 +84,16 @@ def verify(verifier_path: str, proof_path: str, public_path: str | None, as_json
 
 @click.command()
 @proof_arguments
+@format_option
 @bitcoind_option
 @json_option
 def broadcast(
-    verifier_path: str, proof_path: str, public_path: str | None, bitcoind: Path | None, as_json: bool
+    verifier_path: str,
+    proof_path: str,
+    public_path: str | None,
+    format: str | None,
+    bitcoind: Path | None,
+    as_json: bool,
 ) -> None:
     """Spend the lock on a throw-away regtest node.
 
@@ -85,7 +104,7 @@ def broadcast(
     Example:
       zkscript broadcast verifier.json proof.json public.json
     """
-    verifier, unlocking_script = _unlock(verifier_path, proof_path, public_path)
+    verifier, unlocking_script = _unlock(verifier_path, proof_path, public_path, format)
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
         result = regtest.broadcast(node, verifier.locking_script, unlocking_script)

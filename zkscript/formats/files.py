@@ -22,16 +22,23 @@ def about(subject: StrPath) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from None
 
 
-def read_bytes(path: StrPath, limit: int) -> bytes:
-    """The file's content, or standard input's for `-`."""
+def read_start(path: StrPath, size: int) -> bytes:
+    """At most that many bytes of the file, or of standard input for `-`."""
     try:
         if path == "-":
-            content = sys.stdin.buffer.read(limit + 1)
-        else:
-            with open(path, "rb") as file:
-                content = file.read(limit + 1)
+            return sys.stdin.buffer.read(size)
+        with open(path, "rb") as file:
+            return file.read(size)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """The file's content, or standard input's for `-`."""
+    return check_size(read_start(path, limit + 1), limit)
+
+
+def check_size(content: bytes, limit: int) -> bytes:
     if len(content) > limit:
         raise InputError(f"is larger than the limit of {limit:,} bytes")
     if not content.strip():

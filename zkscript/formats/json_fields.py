@@ -2,25 +2,66 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import TypeVar
 
 from zkscript.errors import InputError
+from zkscript.formats.files import about
+from zkscript.formats.text import as_text, from_hex
+from zkscript.groth16.keys import check_input_count
+
+MAX_NESTING = 32
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
+_TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING} levels"
 
 
-def parse_json(content: bytes) -> object:
+def parse_json(content: bytes | str) -> object:
+    text = content if isinstance(content, str) else as_text(content)
+    if text is None:
+        raise InputError("is not JSON: it is not text")
     try:
-        return json.loads(content)
+        document = json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}"
-        ) from None
-    except UnicodeDecodeError:
-        raise InputError("is not JSON: it is not text") from None
-    except (ValueError, RecursionError):
-        raise InputError("is not usable JSON: a number is too long, or it nests too deeply") from None
+        raise InputError(_syntax_message(error)) from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except ValueError:
+        raise InputError("is not usable JSON: a number has thousands of digits") from None
+    _check_nesting(document)
+    return document
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Parsers disagree on which of two values counts, so an auditor might check the other one."""
+    fields: dict[str, object] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) is not value and fields[name] != value:
+            raise InputError(f"the field {name[:40]!r} appears twice, with different values")
+    return fields
+
+
+def _syntax_message(error: json.JSONDecodeError) -> str:
+    place = f"line {error.lineno}, column {error.colno}"
+    if error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip():
+        return f"is truncated: the JSON breaks off at {place}"
+    if error.msg == "Extra data":
+        return f"has trailing text after the JSON, at {place}"
+    return f"is not valid JSON: {error.msg.removesuffix(' at')} at {place}"
+
+
+def _check_nesting(document: object) -> None:
+    level = [document] if isinstance(document, dict | list) else []
+    for _ in range(MAX_NESTING):
+        level = [
+            child
+            for each in level
+            for child in (each.values() if isinstance(each, dict) else each)
+            if isinstance(child, (dict, list))
+        ]
+    if level:
+        raise InputError(_TOO_DEEP)
 
 
 def expect(value: object, kind: type[T]) -> T:
@@ -30,9 +71,54 @@ def expect(value: object, kind: type[T]) -> T:
 
 
 def natural(value: object) -> int:
-    """A number that is not negative, from a JSON integer or a decimal string."""
-    if isinstance(value, str) and re.fullmatch(r"[0-9]{1,200}", value):
-        return int(value)
+    """A number that is not negative, from a JSON integer, a decimal string or a 0x hex string."""
+    if value is None:
+        raise InputError("is missing")
     if type(value) is int and value >= 0:
         return value
-    raise InputError(f"{json.dumps(value)[:40]} is not a whole number that is zero or more")
+    text = value.strip().lower() if isinstance(value, str) and len(value) <= 200 else ""
+    if re.fullmatch(r"[0-9]+|0x[0-9a-f]+", text):
+        return int(text, 16 if text.startswith("0x") else 10)
+    shown = json.dumps(value)[:40]
+    if isinstance(value, float) or re.fullmatch(r"[0-9]+(\.[0-9]+(e\+?[0-9]+)?|e\+?[0-9]{1,3})", text):
+        raise InputError(
+            f"{shown} has been through floating point, which loses digits; export it as a string"
+        )
+    if re.fullmatch(r"[0-9a-f]+", text):
+        raise InputError(f"{shown} is not decimal; hex needs 0x in front")
+    raise InputError(f"{shown} is not a whole number that is zero or more")
+
+
+def naturals(value: object, count: int) -> list[int]:
+    numbers = expect(value, list)
+    if len(numbers) != count:
+        raise InputError(f"must have {count} numbers, not {len(numbers):,}")
+    return [natural(each) for each in numbers]
+
+
+def public_inputs(value: object) -> list[int]:
+    values = expect(value, list)
+    check_input_count(len(values))
+    inputs = []
+    for i, each in enumerate(values, start=1):
+        with about(f"input {i}"):
+            inputs.append(natural(each))
+    return inputs
+
+
+def byte_field(fields: Mapping[str, object], *names: str, size: int | None = None) -> bytes:
+    """The field of one of these names, from hex or from a list of bytes, as Rust's serde writes them."""
+    name = next((name for name in names if name in fields), names[0])
+    value = fields.get(name)
+    with about(name):
+        if isinstance(value, list) and all(type(each) is int and 0 <= each < 256 for each in value):
+            data = bytes(value)
+        else:
+            data = from_hex(expect(value, str))
+        if size is not None and len(data) != size:
+            raise InputError(f"must have {size} bytes, not {len(data):,}")
+    return data
+
+
+def has_any(document: object, *names: str) -> bool:
+    return isinstance(document, dict) and any(name in document for name in names)

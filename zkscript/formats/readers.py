@@ -1,23 +1,105 @@
-"""Reads keys, proofs and public inputs from a prover's files."""
+"""Reads keys, proofs and public inputs from a prover's files. docs/formats.md lists the formats."""
 
-from zkscript.formats import snarkjs
-from zkscript.formats.files import StrPath, about, read_bytes
-from zkscript.formats.json_fields import parse_json
+from collections.abc import Sequence
+
+from zkscript.curves import CURVES, Curve
+from zkscript.errors import InputError
+from zkscript.formats import binary, detection, lookalikes
+from zkscript.formats.files import StrPath, about, check_size, read_start
+from zkscript.formats.reading import FORMATS, Content, Kind, Reading
+from zkscript.formats.snarkjs import curve_named
 from zkscript.groth16 import Proof, VerificationKey
 
 MAX_BYTES = 4_000_000
 
+_KEY_FORMATS = {"sp1": "gnark", "risc0": "solidity", "semaphore": "snarkjs", "solidity": "snarkjs"}
+"""The formats in which the keys that go with these proofs are published."""
 
-def read_key(path: StrPath) -> VerificationKey:
+
+def read_key(
+    path: StrPath, *, format: str | None = None, curve: str | Curve | None = None
+) -> VerificationKey:
+    """A verification key in any of FORMATS. The path `-` is standard input."""
+    key = _read(path, Kind.KEY, format, curve)
+    assert isinstance(key, VerificationKey)
+    return key
+
+
+def read_proof(path: StrPath, *, format: str | None = None, curve: str | Curve | None = None) -> Proof:
+    """A proof. If its file holds the public inputs too, they are in `public`."""
+    proof = _read(path, Kind.PROOF, format, curve)
+    assert isinstance(proof, Proof)
+    return proof
+
+
+def read_public(path: StrPath, *, format: str | None = None, curve: str | Curve | None = None) -> list[int]:
+    """Public inputs, from a file of their own or from a proof that holds them."""
+    inputs = _read(path, Kind.PUBLIC, format, curve)
+    assert isinstance(inputs, list)
+    return inputs
+
+
+def _read(path: StrPath, kind: Kind, format: str | None, curve: str | Curve | None) -> Content:
+    if format is not None and format not in FORMATS:
+        raise InputError(f"format: {format!r} is not one of {', '.join(FORMATS)}")
+    expected = curve if curve is None or isinstance(curve, Curve) else curve_named(curve)
     with about(path):
-        return snarkjs.parse_key(parse_json(read_bytes(path, MAX_BYTES)))
+        readings = detection.readings(_content(path), kind, format, expected)
+        content = _choose(_in_format(_of_kind(readings, kind), kind, format), expected)
+        if isinstance(content, list):
+            _check_range(content, expected)
+        elif isinstance(content, Proof):
+            _check_range(content.public or (), content.curve)
+            if kind is Kind.PUBLIC:
+                if content.public is None:
+                    raise InputError(f"is {Kind.PROOF.value}, not {kind.value}")
+                return list(content.public)
+        return content
 
 
-def read_proof(path: StrPath) -> Proof:
-    with about(path):
-        return snarkjs.parse_proof(parse_json(read_bytes(path, MAX_BYTES)))
+def _content(path: StrPath) -> bytes:
+    start = read_start(path, MAX_BYTES + 1)
+    lookalikes.refuse(start)
+    if len(start) > MAX_BYTES:
+        binary.refuse_by_start(start)
+    return check_size(start, MAX_BYTES)
 
 
-def read_public(path: StrPath) -> list[int]:
-    with about(path):
-        return snarkjs.parse_public(parse_json(read_bytes(path, MAX_BYTES)))
+def _of_kind(readings: list[Reading], kind: Kind) -> list[Reading]:
+    kinds = (kind, Kind.PROOF) if kind is Kind.PUBLIC else (kind,)
+    if found := [reading for reading in readings if reading.kind in kinds]:
+        return found
+    raise InputError(f"is {readings[0].kind.value}, not {kind.value}")
+
+
+def _in_format(readings: list[Reading], kind: Kind, format: str | None) -> list[Reading]:
+    if format is None:
+        return readings
+    formats = (None, format, _KEY_FORMATS.get(format) if kind is Kind.KEY else None)
+    if found := [reading for reading in readings if reading.format in formats]:
+        return found
+    raise InputError(f"is in the format of {readings[0].format}, not of {format}")
+
+
+def _choose(readings: list[Reading], curve: Curve | None) -> Content:
+    """Formats overlap, so several readings are no problem if they agree."""
+    built = [(reading.format, reading.build()) for reading in readings]
+    found = [(name, each) for name, each in built if isinstance(each, list) or curve in (None, each.curve)]
+    if not found:
+        other = built[0][1]
+        assert curve and not isinstance(other, list)
+        raise InputError(f"is on the other curve: {other.curve.name}, not {curve.name}")
+    if any(each != found[0][1] for _, each in found):
+        names = (
+            f"{name}" if isinstance(each, list) else f"{name} on {each.curve.name}" for name, each in found
+        )
+        raise InputError(f"is valid as {' and as '.join(names)}; choose with --format or --curve")
+    return found[0][1]
+
+
+def _check_range(inputs: Sequence[int], curve: Curve | None) -> None:
+    r = curve.r if curve else max(each.r for each in CURVES.values())
+    for number, value in enumerate(inputs, start=1):
+        if value >= r:
+            name = curve.name if curve else "either curve"
+            raise InputError(f"input {number}: is not below the group order r of {name}")

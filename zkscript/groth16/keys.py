@@ -1,9 +1,28 @@
 """Verification keys and proofs. Both check their points when they are made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from zkscript.curves import G1, G2, Curve
 from zkscript.errors import InputError
+
+MAX_INPUTS = 1024
+"""The most public inputs that a key may have. Each commitment counts as one."""
+
+
+def check_input_count(count: int) -> None:
+    if count > MAX_INPUTS:
+        raise InputError(f"has {count:,} public inputs, over the limit of {MAX_INPUTS:,}")
+
+
+@dataclass(frozen=True)
+class Commitment:
+    """gnark's key for a commitment D and its proof of knowledge P: e(D, g_sigma_neg) · e(P, g) = 1."""
+
+    g: G2
+    g_sigma_neg: G2
+    committed: tuple[int, ...]
+    """What is hashed after D, as indices into IC: 1 is the first public input, and the hashes of
+    earlier commitments follow the last."""
 
 
 @dataclass(frozen=True)
@@ -16,19 +35,35 @@ class VerificationKey:
     gamma: G2 | None
     delta: G2 | None
     ic: tuple[G1 | None, ...]
-    """The constant term, then a point for each public input."""
+    """The constant term, then a point for each public input, then one for each commitment's hash."""
+    commitments: tuple[Commitment, ...] = ()
+    prover: str = field(default="snarkjs", compare=False)
+    """The tool in whose format the key came."""
 
     def __post_init__(self) -> None:
         if not self.ic:
             raise InputError("IC: is empty, but a key has one point more than it has public inputs")
+        check_input_count(len(self.ic) - 1)
+        if self.input_count < 0:
+            raise InputError(f"IC: has too few points for {len(self.commitments)} commitment(s)")
         for name, g1 in [("alpha", self.alpha), *((f"IC[{i}]", point) for i, point in enumerate(self.ic))]:
             self.curve.g1.validate(g1, name)
         for name, g2 in (("beta", self.beta), ("gamma", self.gamma), ("delta", self.delta)):
             self.curve.g2.validate(g2, name)
+        for i, commitment in enumerate(self.commitments):
+            self._validate_commitment(commitment, f"commitments[{i}]", self.input_count + i)
+
+    def _validate_commitment(self, commitment: Commitment, name: str, known_inputs: int) -> None:
+        if not all(1 <= index <= known_inputs for index in commitment.committed):
+            raise InputError(f"{name}: commits to an input that the key does not have")
+        if commitment.g != self.commitments[0].g:
+            raise InputError(f"{name}.g: differs from the first commitment's, which gnark forbids")
+        self.curve.g2.validate(commitment.g, f"{name}.g")
+        self.curve.g2.validate(commitment.g_sigma_neg, f"{name}.g_sigma_neg")
 
     @property
     def input_count(self) -> int:
-        return len(self.ic) - 1
+        return len(self.ic) - 1 - len(self.commitments)
 
 
 @dataclass(frozen=True)
@@ -37,8 +72,18 @@ class Proof:
     a: G1
     b: G2
     c: G1
+    commitments: tuple[G1, ...] = ()
+    knowledge: G1 | None = None
+    """gnark's one proof of knowledge for all the commitments."""
+    public: tuple[int, ...] | None = None
+    """The public inputs, if the proof's file held them too."""
 
     def __post_init__(self) -> None:
         self.curve.g1.validate(self.a, "A")
         self.curve.g2.validate(self.b, "B")
         self.curve.g1.validate(self.c, "C")
+        if bool(self.commitments) != (self.knowledge is not None):
+            raise InputError("commitments: a proof has both commitments and a proof of knowledge, or neither")
+        for i, commitment in enumerate(self.commitments):
+            self.curve.g1.validate(commitment, f"commitments[{i}]")
+        self.curve.g1.validate(self.knowledge, "proof of knowledge")

@@ -53,5 +53,7 @@ def gen_verifier(key: VerificationKey, *, method: Method = "auto", threshold: in
         raise InputError(f"method: {method!r} is not one of {', '.join(get_args(Method))}")
     if threshold is not None and (type(threshold) is not int or threshold < 1):
         raise InputError(f"threshold: {threshold!r} is not a positive number of bytes")
+    if key.commitments:
+        raise InputError("the key has gnark commitments, which this release cannot verify in script")
     form, script = compile_smallest(key.curve, lambda script: require_proof(script, key), method, threshold)
     return Verifier(key, form, threshold, script)

@@ -1,0 +1,53 @@
+"""Finds the ways in which a file's content can be read."""
+
+from zkscript.curves import Curve
+from zkscript.errors import InputError
+from zkscript.formats import binary, lookalikes, risc0, semaphore, snarkjs, solidity, sp1
+from zkscript.formats.json_fields import has_any, parse_json, public_inputs
+from zkscript.formats.reading import Kind, Reading
+from zkscript.formats.text import as_text, from_hex_or_base64
+
+
+def readings(content: bytes, kind: Kind, format: str | None, curve: Curve | None) -> list[Reading]:
+    """At least one. The arguments say what is expected, but a reading may still be something else."""
+    text = as_text(content)
+    if text is None:
+        return _of_bytes(content, kind, format)
+    if not text.strip():
+        raise InputError("is empty")
+    if text.lstrip().startswith(("{", "[")):
+        return _of_document(parse_json(solidity.bracket_calldata(text)), kind, curve)
+    if solidity.is_contract(text):
+        return [Reading("solidity", Kind.KEY, lambda: solidity.parse_contract(text, curve))]
+    data = from_hex_or_base64(text)
+    lookalikes.refuse(data)
+    return _of_bytes(data, kind, format)
+
+
+def _of_bytes(data: bytes, kind: Kind, format: str | None) -> list[Reading]:
+    if sp1.is_saved_proof(data):
+        return [Reading("sp1", Kind.PROOF, lambda: sp1.parse_saved_proof(data))]
+    if risc0.is_saved_receipt(data):
+        return [Reading("risc0", Kind.PROOF, lambda: risc0.parse_saved_receipt(data))]
+    return binary.readings(data, kind, format)
+
+
+def _of_document(document: object, kind: Kind, curve: Curve | None) -> list[Reading]:
+    snarkjs.check_protocol(document)
+    if has_any(document, "locking_script"):
+        raise InputError(f"is a verifier file, not {kind.value}")
+    if solidity.is_calldata(document):
+        return [Reading("solidity", Kind.PROOF, lambda: solidity.parse_calldata(document, curve))]
+    if isinstance(document, list):
+        return [Reading(None, Kind.PUBLIC, lambda: public_inputs(document))]
+    possible = (
+        (snarkjs.is_key, Reading("snarkjs", Kind.KEY, lambda: snarkjs.parse_key(document, curve))),
+        (snarkjs.is_proof, Reading("snarkjs", Kind.PROOF, lambda: snarkjs.parse_proof(document, curve))),
+        (sp1.is_proof, Reading("sp1", Kind.PROOF, lambda: sp1.parse_proof(document))),
+        (risc0.is_receipt, Reading("risc0", Kind.PROOF, lambda: risc0.parse_receipt(document))),
+        (semaphore.is_proof, Reading("semaphore", Kind.PROOF, lambda: semaphore.parse_proof(document))),
+    )
+    if found := [reading for recognises, reading in possible if recognises(document)]:
+        return found
+    usual = {Kind.KEY: "has vk_alpha_1", Kind.PROOF: "has pi_a", Kind.PUBLIC: 'looks like ["1", "2"]'}[kind]
+    raise InputError(f"is JSON, but not {kind.value} in any format that zkscript reads; snarkjs' {usual}")

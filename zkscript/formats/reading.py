@@ -1,0 +1,29 @@
+"""What a prover's file can hold, and the formats that it can be in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeAlias
+
+from zkscript.groth16 import Proof, VerificationKey
+
+FORMATS = ("snarkjs", "solidity", "arkworks", "gnark", "bellman", "sp1", "risc0", "semaphore")
+
+Content: TypeAlias = VerificationKey | Proof | list[int]
+Build: TypeAlias = Callable[[], Content]
+
+
+class Kind(Enum):
+    KEY = "a verification key"
+    PROOF = "a proof"
+    PUBLIC = "a list of public inputs"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to understand a file. The costly part, validating points, waits until `build` is called."""
+
+    format: str | None
+    """None for a plain list of inputs, which goes with every format."""
+    kind: Kind
+    build: Build

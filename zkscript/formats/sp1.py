@@ -1,0 +1,79 @@
+"""SP1's Groth16 proofs: the file that `proof.save` writes, and the arguments of its contract as JSON."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from zkscript.errors import InputError
+from zkscript.formats.cursor import Cursor
+from zkscript.formats.files import about
+from zkscript.formats.json_fields import byte_field, expect, has_any, public_inputs
+from zkscript.formats.solidity import PROOF_BYTES, proof_from_bytes
+from zkscript.formats.text import from_hex
+from zkscript.groth16 import Proof
+
+_PROGRAM = ("vkey", "program_vkey", "programVKey", "programVkey")
+_VALUES = ("publicValues", "public_values")
+_SELECTOR_BYTES = 4
+_EXTRA_BYTES = 96
+"""From version 6, three more inputs precede the points: the exit code, the key root and a nonce."""
+_LONGEST_INPUT = 78
+_GROTH16 = 3
+_NOT_GROTH16 = "is an SP1 proof of another kind, such as PLONK; prove with .groth16()"
+
+
+def is_proof(document: object) -> bool:
+    return has_any(document, *_VALUES) and has_any(document, "proof", "proofBytes", *_PROGRAM)
+
+
+def parse_proof(document: object) -> Proof:
+    fields = expect(document, dict)
+    if isinstance(fields.get("proof"), dict):
+        return _parse_serde(fields["proof"])
+    program, values = byte_field(fields, *_PROGRAM, size=32), byte_field(fields, *_VALUES)
+    digest = int.from_bytes(hashlib.sha256(values).digest(), "big") % 2**253
+    data = byte_field(fields, "proof", "proofBytes")[_SELECTOR_BYTES:]
+    with about("proof"):
+        return _proof(data, (int.from_bytes(program, "big"), digest))
+
+
+def _parse_serde(variants: dict[str, object]) -> Proof:
+    if "Groth16" not in variants:
+        raise InputError(_NOT_GROTH16)
+    with about("proof.Groth16"):
+        fields = expect(variants["Groth16"], dict)
+        with about("public_inputs"):
+            inputs = public_inputs(fields.get("public_inputs"))
+        return _proof(byte_field(fields, "encoded_proof"), inputs[:2])
+
+
+def is_saved_proof(data: bytes) -> bool:
+    """bincode: the variant, PLONK or Groth16, then the first input as a decimal string."""
+    return bool(re.match(rb"[\x02\x03]\0{3}[\x01-\x4e]\0{7}[0-9]", data))
+
+
+def parse_saved_proof(data: bytes) -> Proof:
+    """What follows the proof differs between versions, and is not needed."""
+    cursor = Cursor(data, "little")
+    if cursor.integer(4, "variant") != _GROTH16:
+        raise InputError(_NOT_GROTH16)
+
+    def string(name: str) -> str:
+        return cursor.take(cursor.integer(8, name), name).decode("ascii", "replace")
+
+    inputs = [string("public_inputs"), string("public_inputs")]
+    while 0 < cursor.peek(0, 8) <= _LONGEST_INPUT and len(inputs) < 5:
+        inputs.append(string("public_inputs"))
+    encoded = string("encoded_proof")
+    with about("encoded_proof"):
+        return _proof(from_hex(encoded), public_inputs(inputs[:2]))
+
+
+def _proof(data: bytes, inputs: Sequence[int]) -> Proof:
+    if not data:
+        raise InputError("is empty, as from SP1's mock prover")
+    if len(data) > 2 * PROOF_BYTES:
+        raise InputError(_NOT_GROTH16)
+    extra = _EXTRA_BYTES if len(data) > PROOF_BYTES + _EXTRA_BYTES // 2 else 0
+    words = [int.from_bytes(data[i : i + 32], "big") for i in range(0, extra, 32)]
+    return proof_from_bytes(data[extra:], (*inputs, *words))

@@ -1,0 +1,34 @@
+"""Text as people save it, and bytes written as text."""
+
+import base64
+import json
+import re
+
+from zkscript.errors import InputError
+
+
+def as_text(content: bytes) -> str | None:
+    """The text, in any Unicode encoding. None for binary data, of which only half is ASCII."""
+    text = content.decode(json.detect_encoding(content), "replace")
+    return None if "\0" in text or len(text.encode("ascii", "ignore")) < 0.8 * len(text) else text
+
+
+def from_hex(text: str) -> bytes:
+    digits = "".join(text.split()).lower().removeprefix("0x")
+    if not re.fullmatch(r"[0-9a-f]*", digits):
+        raise InputError("is not hex")
+    if len(digits) % 2:
+        raise InputError("is truncated: it has an odd number of hex digits")
+    return bytes.fromhex(digits)
+
+
+def from_hex_or_base64(text: str) -> bytes:
+    packed = "".join(text.split()).strip('"')
+    # Zero bytes in base64 are all A, which is a hex digit too.
+    if packed.strip("A") and re.fullmatch(r"0[xX].*|[0-9a-fA-F]+", packed):
+        return from_hex(packed)
+    if not re.fullmatch(r"[A-Za-z0-9+/_-]+={0,2}", packed):
+        raise InputError("is text, but not JSON, hex, base64 or a verifier contract from snarkjs")
+    if len(packed.rstrip("=")) % 4 == 1:
+        raise InputError("is truncated base64, or other text")
+    return base64.urlsafe_b64decode(packed + "==")
