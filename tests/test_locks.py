@@ -1,4 +1,4 @@
-"""Input sources, payee and refund, judged in script on bitcoinx and on the node, with and without relay rules."""
+"""Input sources, payee and refund, in script: on bitcoinx and the node, with and without relay rules."""
 
 import random
 from dataclasses import replace
@@ -281,13 +281,13 @@ def test_a_lock_says_who_can_spend_it():
     ],
 )
 def test_a_weak_key_is_refused(change, inputs, reason):
-    with pytest.raises(zkscript.InputError, match=f"{reason}.*--allow-weak-key"):
+    with pytest.raises(zkscript.InputError, match=f"{reason}.*--allow-weak"):
         zkscript.gen_verifier(replace(KEY, **change), inputs=inputs)
 
 
 def test_a_weak_key_can_be_forged_and_its_lock_says_so():
     key = replace(KEY, delta=KEY.gamma)
-    verifier = zkscript.gen_verifier(key, inputs={1: 1, 2: 1}, allow_weak_key=True)
+    verifier = zkscript.gen_verifier(key, inputs={1: 1, 2: 1}, allow_weak=True)
     forgery = Proof(CURVE, key.alpha, key.beta, -CURVE.g1.sum(*key.ic))
     assert zkscript.verify(verifier, forgery)
     assert "needs no honest proof" in verifier.who_can_spend

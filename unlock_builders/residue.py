@@ -4,7 +4,7 @@ from zkscript.curves import Curve
 from zkscript.fields import Fq12
 from zkscript.fields.packed import Lanes
 from zkscript.pairing import Equation, pairing
-from zkscript.pairing.packed_method import WITNESS_NAMES, separate
+from zkscript.pairing.packed_method import separate, witness_names
 from zkscript.pairing.powers import twisted_frobenius
 from zkscript.pairing.tower_method import miller_value
 
@@ -16,7 +16,7 @@ def packed_hints(equation: Equation, lanes: Lanes) -> dict[str, int]:
     for power in powers:
         assert isinstance(power.limb, int)
         product *= twisted_frobenius(curve, power.stored, power.turns) ** power.limb
-    return dict(zip(WITNESS_NAMES, residue_witness(curve, product, lanes), strict=True))
+    return dict(zip(witness_names(equation), residue_witness(curve, product, lanes), strict=True))
 
 
 def residue_witness(curve: Curve, product: Fq12, lanes: Lanes) -> list[int]:

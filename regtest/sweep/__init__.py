@@ -11,7 +11,7 @@ from regtest.sweep.measuring import DEFAULT_ROUNDS, measure
 from regtest.sweep.paper import GROTH16_ONE_INPUT, GROTH16_TWO_INPUTS, PAIRING
 from regtest.sweep.report import prepare_directory, write_report
 from regtest.sweep.results import Machine, Point, Results
-from regtest.sweep.subjects import PAPER_SUBJECTS, Groth16Subject, Subject
+from regtest.sweep.subjects import PAPER_SUBJECTS, Subject
 
 __all__ = [
     "DEFAULT_ROUNDS",
@@ -22,7 +22,6 @@ __all__ = [
     "PAIRING",
     "PAPER_SUBJECTS",
     "Case",
-    "Groth16Subject",
     "Machine",
     "Point",
     "Prices",

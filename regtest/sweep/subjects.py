@@ -1,85 +1,71 @@
-"""What a sweep can generate scripts for: a stand-alone pairing, or Groth16 under a key."""
+"""What a sweep generates scripts for: a statement, and some witnesses to spend it with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
 
 from regtest.sweep import paper
-from unlock_builders.groth16 import build_unlock, is_valid
-from unlock_builders.pairing import build_pairing_unlock
+from unlock_builders import Groth16Witness, build_unlock
 from zkscript import example
-from zkscript.curves import BLS12_381, G1, G2, Curve
+from zkscript.curves import BLS12_381
 from zkscript.errors import InvalidProof
 from zkscript.formats import read_key, read_proof, read_public
-from zkscript.formats.files import StrPath, about
-from zkscript.groth16 import VerificationKey
-from zkscript.locks import Verifier, gen_verifier
-from zkscript.pairing import Form, Method, compile_smallest, pairing
-from zkscript.pairing.standalone import require_pairing
+from zkscript.formats.files import about
+from zkscript.groth16.inputs import Free
+from zkscript.locks import Groth16Statement, Statement, Verifier, generate
+from zkscript.locks.pairing import SPENDER, PairingStatement
+from zkscript.pairing import Form, Method, pairing
+from zkscript.pairing.context import point_values
 from zkscript.script import CompiledScript
 
 
-class Subject(Protocol):
+@dataclass(frozen=True)
+class Subject:
     label: str
-
-    def compile(self, method: Method, threshold: int) -> tuple[Form, CompiledScript]: ...
-
-    def unlocks(self, form: Form, script: CompiledScript) -> tuple[bytes, ...]:
-        """Several different spends of that script."""
-
-
-class PairingSubject:
-    """e(P, Q) = e(G₁, G₂), spent with pairs (k·G₁, G₂/k)."""
-
-    label = paper.PAIRING
-
-    def __init__(self, curve: Curve = BLS12_381) -> None:
-        self._curve = curve
-        self._value = pairing(curve, curve.g1.generator, curve.g2.generator)
-        self._pairs = [self._pair(k) for k in (2, 3, 5)]
-
-    def _pair(self, k: int) -> tuple[G1, G2]:
-        g1, g2 = self._curve.g1, self._curve.g2
-        p, q = g1.multiply(g1.generator, k), g2.multiply(g2.generator, pow(k, -1, self._curve.r))
-        assert p and q
-        return p, q
+    statement: Statement
+    witnesses: Mapping[str, object]
+    """Each under the name to blame if it is invalid."""
 
     def compile(self, method: Method, threshold: int) -> tuple[Form, CompiledScript]:
-        return compile_smallest(self._curve, partial(require_pairing, value=self._value), method, threshold)
-
-    def unlocks(self, form: Form, script: CompiledScript) -> tuple[bytes, ...]:
-        return tuple(build_pairing_unlock(self._curve, form, script, p, q) for p, q in self._pairs)
-
-
-class Groth16Subject:
-    """A key, and the files of some proofs under it, each with its public inputs if it has any."""
-
-    def __init__(self, key: VerificationKey, proofs: Sequence[tuple[StrPath, StrPath | None]]) -> None:
-        self.label = paper.groth16_label(key.input_count)
-        self._key = key
-        self._proofs = [
-            (path, read_proof(path), [] if public is None else read_public(public)) for path, public in proofs
-        ]
-
-    def compile(self, method: Method, threshold: int) -> tuple[Form, CompiledScript]:
-        verifier = gen_verifier(self._key, method=method, threshold=threshold)
+        verifier = generate(self.statement, method, threshold)
         return verifier.form, verifier.script
 
     def unlocks(self, form: Form, script: CompiledScript) -> tuple[bytes, ...]:
-        verifier = Verifier(self._key, form, None, script)
-        for path, proof, public in self._proofs:
-            with about(path):
-                if not is_valid(verifier, proof, public):
-                    raise InvalidProof(f"{path}: the proof is not valid for this key and its public inputs")
-        return tuple(build_unlock(verifier, proof, public) for _, proof, public in self._proofs)
+        verifier, unlocks = Verifier(self.statement, None, None, form, None, script), []
+        for name, witness in self.witnesses.items():
+            try:
+                with about(name):
+                    unlocks.append(build_unlock(verifier, witness))
+            except InvalidProof as error:
+                raise InvalidProof(f"{name}: {error}") from None
+        return tuple(unlocks)
+
+
+def _pairing() -> Subject:
+    """e(P, Q) = e(G₁, G₂), spent with pairs (k·G₁, G₂/k)."""
+    curve, witnesses = BLS12_381, {}
+    for k in (2, 3, 5):
+        p, q = (
+            curve.g1.multiply(curve.g1.generator, k),
+            curve.g2.multiply(curve.g2.generator, pow(k, -1, curve.r)),
+        )
+        assert p and q
+        witnesses[f"pair {k}"] = point_values(P1=p, Q1=q)
+    value = pairing(curve, curve.g1.generator, curve.g2.generator)
+    return Subject(paper.PAIRING, PairingStatement(curve, ((SPENDER, SPENDER),), value), witnesses)
 
 
 def _bundled(inputs: int) -> Subject:
-    return Groth16Subject(read_key(example.key_path(inputs)), example.proof_paths(inputs))
+    statement = Groth16Statement(read_key(example.key_path(inputs)), (Free(),) * inputs)
+    paths = example.proof_paths(inputs)
+    witnesses = {
+        proof.name: Groth16Witness(read_proof(proof), read_public(public)) for proof, public in paths
+    }
+    return Subject(paper.groth16_label(inputs), statement, witnesses)
 
 
 PAPER_SUBJECTS: dict[str, Callable[[], Subject]] = {
-    "pairing": PairingSubject,
+    "pairing": _pairing,
     "groth16-1": partial(_bundled, 1),
     "groth16-2": partial(_bundled, 2),
 }

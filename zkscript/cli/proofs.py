@@ -40,6 +40,7 @@ def blaming(files: Sequence[str]) -> Iterator[None]:
 def unlock(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     tx: str | None,
@@ -55,7 +56,7 @@ def unlock(
       zkscript unlock verifier.json proof.json public.json > unlock.hex
     """
     verifier = read_verifier(verifier_path)
-    witness, spend = read_witness(verifier, files, data), given_spend(tx, satoshis, index)
+    witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
     with blaming(files):
         click.echo(build_unlock(verifier, witness, spend, given_key(key_file)).hex())
 
@@ -67,6 +68,7 @@ def unlock(
 def verify(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     tx: str | None,
@@ -83,7 +85,7 @@ def verify(
       zkscript verify verifier.json proof.json public.json
     """
     verifier = read_verifier(verifier_path)
-    witness, spend = read_witness(verifier, files, data), given_spend(tx, satoshis, index)
+    witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
     with blaming(files):
         with progress("Running the scripts"):
             verdict = rehearse(verifier, witness, spend, given_key(key_file))
@@ -104,6 +106,7 @@ def verify(
 def broadcast(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     bitcoind: Path | None,
@@ -120,7 +123,9 @@ def broadcast(
     """
     verifier = read_verifier(verifier_path)
     with blaming(files):
-        rehearsal = NodeRehearsal(verifier, read_witness(verifier, files, data), given_key(key_file))
+        rehearsal = NodeRehearsal(
+            verifier, read_witness(verifier.statement, files, data, format), given_key(key_file)
+        )
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
         result = rehearsal.run(node)

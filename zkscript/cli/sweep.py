@@ -13,7 +13,6 @@ from regtest.sweep import (
     METHODS,
     PAPER_SUBJECTS,
     Case,
-    Groth16Subject,
     Point,
     Prices,
     Results,
@@ -26,13 +25,17 @@ from regtest.sweep import (
     wording,
     write_report,
 )
+from regtest.sweep.paper import groth16_label
 from regtest.sweep.results import alike
 from regtest.sweep.tables import as_document
+from zkscript import api
 from zkscript.cli.options import Listed, Parsed, bitcoind_option, json_option, node_program
 from zkscript.cli.output import progress, show_json, show_table
+from zkscript.cli.witness import files_per_witness, read_witness
 from zkscript.errors import InputError
-from zkscript.formats import read_key
+from zkscript.formats import read_key, read_verifier
 from zkscript.formats.sizes import parse_size
+from zkscript.formats.verifier_file import is_verifier_file
 from zkscript.pairing import Method
 
 _PAPER = Prices()
@@ -155,13 +158,21 @@ def sweep(
         click.echo(f"Report: {files[0]}, with sweep.csv, sweep.json and the plots beside it")
 
 
-def _own_subject(key_path: str, *paths: str) -> Subject:
-    key = read_key(key_path)
-    if len(paths) == 1 and not key.input_count:
-        return Groth16Subject(key, [(paths[0], None)])
-    if not paths or len(paths) % 2:
-        raise InputError("after KEY, give a PROOF and its PUBLIC file, and any further proofs in such pairs")
-    return Groth16Subject(key, list(zip(paths[::2], paths[1::2], strict=True)))
+def _own_subject(first: str, *paths: str) -> Subject:
+    """A key with its inputs left free, or the statement of a verifier file."""
+    if is_verifier_file(first):
+        statement = read_verifier(first).statement
+        label = statement.title
+    else:
+        key = read_key(first)
+        statement, label = api.groth16_statement(key, {}), groth16_label(key.input_count)
+    if statement.is_bound:
+        raise InputError(f"{first}: is tied to its spending transaction, and a sweep makes many")
+    if not paths:
+        raise InputError(f"after {first}, give the files of at least one {statement.witness}")
+    size = files_per_witness(statement, len(paths))
+    groups = [paths[i : i + size] for i in range(0, len(paths), size)]
+    return Subject(label, statement, {group[0]: read_witness(statement, group) for group in groups})
 
 
 def _show(results: Results) -> None:

@@ -9,13 +9,13 @@ from bitcoinx import PrivateKey
 
 from unlock_builders import Groth16Witness
 from unlock_builders.groth16 import check_public
-from zkscript.cli.options import Parsed
+from zkscript.cli.options import Parsed, format_option
 from zkscript.errors import InputError
-from zkscript.formats import read_proof, read_public
+from zkscript.formats import read_proof, read_public, schemes
 from zkscript.formats.files import about
 from zkscript.formats.spends import read_data, read_private_key, read_spend
 from zkscript.formats.terms import parse_numbered, parse_private_key
-from zkscript.locks import Groth16Statement, Verifier
+from zkscript.locks import Groth16Statement, Statement
 from zkscript.transaction import Spend
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -28,7 +28,7 @@ key_file_option = click.option(
 
 
 def witness_arguments(command: Command) -> Command:
-    """Adds verifier_path, files, data and key_file."""
+    """Adds verifier_path, files, format, data and key_file."""
     data = click.option(
         "--data",
         type=Parsed("N=FILE", parse_numbered),
@@ -36,7 +36,9 @@ def witness_arguments(command: Command) -> Command:
         help="The file whose bytes hash to input N, for a sha256 input.",
     )
     files = click.argument("files", metavar="PROOF [PUBLIC]", nargs=-1)
-    return click.argument("verifier_path", metavar="VERIFIER")(files(data(key_file_option(command))))
+    return click.argument("verifier_path", metavar="VERIFIER")(
+        files(format_option(data(key_file_option(command))))
+    )
 
 
 def spend_options(command: Command) -> Command:
@@ -51,13 +53,25 @@ def spend_options(command: Command) -> Command:
     return tx(satoshis(index(command)))
 
 
-def read_witness(verifier: Verifier, files: Sequence[str], data: Numbered) -> object:
-    statement = verifier.statement
-    assert isinstance(statement, Groth16Statement)
+def files_per_witness(statement: Statement, count: int) -> int:
+    """How many of that many files make one witness: a proof may come with its public inputs."""
+    return 2 if isinstance(statement, Groth16Statement) and count % 2 == 0 else 1
+
+
+def read_witness(
+    statement: Statement, files: Sequence[str], data: Numbered = (), format: str | None = None
+) -> object:
+    if not isinstance(statement, Groth16Statement):
+        if len(files) != 1 or data or format:
+            raise click.UsageError(
+                f"After VERIFIER, give the {statement.witness}'s file, and no --data or --format."
+            )
+        return schemes.read_witness(statement, files[0])
     if not 1 <= len(files) <= 2:
         raise click.UsageError("After VERIFIER, give PROOF, and PUBLIC if the lock has a free input.")
-    proof, public = read_proof(files[0]), read_public(files[1]) if files[1:] else None
-    with about(files[1] if files[1:] else "PUBLIC"):
+    proof = read_proof(files[0], format=format, curve=statement.curve)
+    public = read_public(files[1], format=format, curve=proof.curve) if files[1:] else proof.public
+    with about(files[-1] if public is not None else "PUBLIC"):
         check_public(statement, public)
     return Groth16Witness(proof, public, read_hashed_data(data))
 

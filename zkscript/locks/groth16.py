@@ -9,7 +9,7 @@ from zkscript.groth16 import VerificationKey, require_proof
 from zkscript.groth16.inputs import Fixed, Free, Sha256, Source, Transaction
 from zkscript.groth16.weak_keys import weaknesses
 from zkscript.locks.statement import Statement
-from zkscript.pairing import PairingScript
+from zkscript.pairing import Context
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,12 @@ class Groth16Statement(Statement):
             return "every input"
         return f"input{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if numbers else ""
 
-    def write(self, script: PairingScript) -> None:
-        require_proof(script, self.key, self.sources)
+    @property
+    def terms(self) -> dict[str, str]:
+        return {f"Input {number}": str(source) for number, source in enumerate(self.sources, start=1)}
+
+    def write(self, context: Context) -> None:
+        require_proof(context, self.key, self.sources)
 
     @property
     def is_bound(self) -> bool:
@@ -66,3 +70,12 @@ class Groth16Statement(Statement):
     @cached_property
     def weakness(self) -> str | None:
         return next(weaknesses(self.key, self.sources), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.key.prover != "gnark" or not self.is_bound:
+            return []
+        return [
+            "gnark's set-up may leave an input that no constraint uses out of the proof. Make sure that "
+            "the circuit gives the transaction input a constraint of its own, or proofs can be moved"
+        ]

@@ -1,20 +1,21 @@
 """The forms that a verifier can take, and the choice among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import G1, G2, Curve, Group, Point
+from zkscript.curves import Curve
 from zkscript.errors import ThresholdError
 from zkscript.fields import ScriptMachine
-from zkscript.fields.packed import Lanes
-from zkscript.fields.tower import F
-from zkscript.pairing.equation import Equation
-from zkscript.pairing.packed_method import require_with_packed
-from zkscript.pairing.tower_method import require_with_tower
-from zkscript.script import Bytes, CompiledScript, Modulus, Number, Program, compile_program
+from zkscript.fields.packed import Lanes, PackedRing
+from zkscript.pairing.context import Context
+from zkscript.pairing.equation import Equation, Multiple
+from zkscript.pairing.packed_method import require_multiples_with_packed, require_with_packed
+from zkscript.pairing.tower_method import require_multiples_with_tower, require_with_tower
+from zkscript.script import Bytes, CompiledScript, Modulus, Program, compile_program
+from zkscript.script.either import Data
 from zkscript.script.opcodes import length
 from zkscript.transaction import signature_hash
 
@@ -39,43 +40,42 @@ class Form(Enum):
         return curve.rings[self is Form.TWO_LANES]
 
 
-class PairingScript:
-    """A script under construction that can take points from the spender and require pairing equations."""
+class PairingScript(Context):
+    """A script under construction."""
+
+    machine: ScriptMachine
 
     def __init__(self, curve: Curve, form: Form, threshold: int) -> None:
         self.curve, self.form = curve, form
         self.program = Program(max(threshold, length(curve.q**2)))
-        q, r = curve.moduli(self.program.number(abs(curve.seed)))
-        self.r: Number = r
+        q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
 
     @cached_property
-    def sighash(self) -> Bytes:
-        """This input's signature hash under ALL|FORKID."""
+    def _ring(self) -> PackedRing:
+        return PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+
+    @cached_property
+    def _sighash(self) -> Bytes:
         return signature_hash(self.program)
 
-    def g1_hint(self, name: str) -> G1:
-        """A point on the curve. Any part of it outside G1 does not change a pairing."""
-        return self._point(self.curve.g1, name)
-
-    def g2_hint(self, name: str) -> G2:
-        """A point on the twist. An equation that uses it checks that it is in G2."""
-        return self._point(self.curve.g2, name)
-
-    def _point(self, group: Group[F], name: str) -> Point[F]:
-        with self.program.part("range and curve checks"):
-            x, y = (
-                self.machine.hint(group.b, f"{name}.{axis}", f"{name} has coordinates below q")
-                for axis in "xy"
-            )
-            self.machine.require_zero(group.residual(Point(x, y)), f"{name} is on its curve")
-        return Point(x, y)
+    def sighash(self) -> Bytes:
+        return self._sighash
 
     def require(self, equation: Equation) -> None:
         if self.form is Form.TOWER:
             require_with_tower(equation, self.machine)
         else:
-            require_with_packed(equation, self.machine, self.form.lanes(self.curve))
+            require_with_packed(equation, self._ring)
+
+    def require_multiples(self, multiples: Sequence[Multiple]) -> None:
+        if self.form is Form.TOWER:
+            require_multiples_with_tower(self.curve, self.machine, multiples)
+        else:
+            require_multiples_with_packed(self.curve, self._ring, multiples)
+
+    def leave(self, data: Data) -> None:
+        self.program.results.append(self.program.data(data))
 
 
 def compile_smallest(

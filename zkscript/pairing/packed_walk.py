@@ -154,14 +154,15 @@ class PackedWalk:
         return _Coordinates(t.x, t.y, t.z, t.x + t.y + t.z) if self._sign > 0 else t.negated()
 
     def require_in_g2(self, sign: int, power: int) -> None:
-        ring, t = self._ring, self._point()
         for lane, pair in enumerate(self._pairs):
             if not pair.q.is_known():
                 image = self._curve.frobenius(pair.q, power)
-                expected = self._model.of_g2(image if sign > 0 else -image, lane)
-                difference = t.sum * self._z - ring.in_lane(expected, lane) * t.z
-                # An addition of equal points gives (0 : 0 : 0), which would pass the comparison.
-                ring.program.require(
-                    ring.only(t.z, lane).is_zero().equals(0), f"{pair.name} has no small order"
-                )
-                ring.program.require(ring.only(difference, lane).is_zero(), f"{pair.name} is in G2")
+                self.require_at(lane, image if sign > 0 else -image, f"{pair.name} is in G2")
+
+    def require_at(self, lane: int, expected: G2, check: str) -> None:
+        ring, t = self._ring, self._point()
+        difference = t.sum * self._z - ring.in_lane(self._model.of_g2(expected, lane), lane) * t.z
+        # An addition of equal points gives (0 : 0 : 0), which would pass the comparison.
+        is_finite = ring.only(t.z, lane).is_zero().equals(0)
+        ring.program.require(is_finite, f"{self._pairs[lane].name} has no small order")
+        ring.program.require(ring.only(difference, lane).is_zero(), check)

@@ -8,8 +8,8 @@ from zkscript.curves import G1, G2, Combination, Curve, Projective
 from zkscript.curves.curve import signed_digits
 from zkscript.fields import Fq, Fq12, Machine, ScriptMachine
 from zkscript.pairing.affine_walk import AffineWalk
-from zkscript.pairing.equation import Equation, Pair
-from zkscript.pairing.miller import miller_loop, require_in_g2
+from zkscript.pairing.equation import Equation, Multiple, Pair
+from zkscript.pairing.miller import miller_loop, require_in_g2, walk_only
 
 OFF_CHAIN = Machine()
 
@@ -35,13 +35,11 @@ def _first(curve: Curve, pair: Pair, machine: Machine) -> Projective[Fq]:
     """A sum at infinity needs no care: every line is then in Fq6, and the pairing is one."""
     if not isinstance(pair.p, Combination):
         return curve.g1.lift(pair.p)
-    if not isinstance(machine, ScriptMachine):
-        return curve.g1.lift(pair.p.known_sum(curve.g1))
     with machine.part("public inputs"):
-        return pair.p.script_sum(curve.g1, machine)
+        return pair.p.sum(curve.g1, machine)
 
 
-def easy_part(f: Fq12, machine: Machine = OFF_CHAIN) -> Fq12:
+def easy_part(f: Fq12, machine: Machine = OFF_CHAIN, hint: str = "inverse") -> Fq12:
     """f to the (q⁶ − 1)(q² + 1).
 
     The hint is f's inverse times its conjugate. Unlike the bare inverse it does not depend on how
@@ -49,7 +47,7 @@ def easy_part(f: Fq12, machine: Machine = OFF_CHAIN) -> Fq12:
     """
     with machine.part("final exponentiation, easy part"):
         machine.require_nonzero(f, "Miller value is not zero")
-        unitary = machine.divide(f.conjugate(), f, "inverse", "inverse is the Miller value's")
+        unitary = machine.divide(f.conjugate(), f, hint, "inverse is the Miller value's")
         return unitary.frobenius(2) * unitary
 
 
@@ -66,12 +64,14 @@ def hard_part(curve: Curve, f: Fq12, machine: Machine = OFF_CHAIN) -> Fq12:
         return curve.hard_part(f, to_seed)
 
 
-def pairing_product(curve: Curve, pairs: Sequence[Pair], machine: Machine = OFF_CHAIN) -> Fq12:
+def pairing_product(
+    curve: Curve, pairs: Sequence[Pair], machine: Machine = OFF_CHAIN, hint: str = "inverse"
+) -> Fq12:
     """The product of the pairings, as arkworks and snarkjs define them.
 
     On BLS12-381 that is py_ecc's value to the power −3.
     """
-    value = hard_part(curve, easy_part(miller_value(curve, pairs, machine), machine), machine)
+    value = hard_part(curve, easy_part(miller_value(curve, pairs, machine), machine, hint), machine)
     return value if curve.seed > 0 else value.conjugate()  # the loop ran over |x|
 
 
@@ -91,6 +91,13 @@ def _expected(equation: Equation) -> Fq12:
 
 
 def require_with_tower(equation: Equation, machine: ScriptMachine) -> None:
-    value = pairing_product(equation.curve, equation.pairs, machine)
+    value = pairing_product(equation.curve, equation.pairs, machine, equation.hint_name("inverse"))
     with machine.part("final check"):
-        machine.require_zero(value - _expected(equation), "pairing equation holds")
+        machine.require_zero(value - _expected(equation), equation.check)
+
+
+def require_multiples_with_tower(curve: Curve, machine: Machine, multiples: Sequence[Multiple]) -> None:
+    for each in multiples:
+        walk = AffineWalk(curve, machine, each.name, curve.g1.lift(None), each.point)
+        walk_only(curve, [walk])
+        walk.require_at(each.multiple, each.check)

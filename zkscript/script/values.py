@@ -77,6 +77,9 @@ class Number(Item):
         most = divisor.hi - 1
         return self._apply(divisor, op.MOD, max(min(self.lo, 0), -most), min(max(self.hi, 0), most))
 
+    def __rmod__(self, other: int) -> Number:
+        return self.program.number(other) % self
+
     def _divisor(self, other: Number | int) -> Number:
         divisor = self.program.number(other)
         if divisor.lo <= 0:
