@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from zkscript.curves import BN254
 from zkscript.errors import InputError
-from zkscript.fields.tower import F
 from zkscript.formats import arkworks, bellman, gnark
 from zkscript.formats.cursor import Cursor, Encoded, Layout, Recognised
 from zkscript.formats.reading import Content, Kind, Reading
@@ -47,10 +47,10 @@ class _Attempt:
     def evidence(self) -> int:
         """2 or more is unlikely to be chance."""
         sample = self.cursor.points[:_POINTS_SAMPLED]
-        return self.fits + self.cursor.clues + sum(_weight(each) for each in sample)  # type: ignore[misc]
+        return self.fits + self.cursor.clues + sum(_weight(each) for each in sample)
 
 
-def _weight(encoded: Encoded[F]) -> int:
+def _weight(encoded: Encoded[Any]) -> int:
     try:
         if not encoded.point or not encoded.group.is_in_subgroup(encoded.point):
             return 0

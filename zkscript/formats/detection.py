@@ -15,10 +15,10 @@ def readings(content: bytes, kind: Kind, format: str | None, curve: Curve | None
         return _of_bytes(content, kind, format)
     if not text.strip():
         raise InputError("is empty")
-    if text.lstrip().startswith(("{", "[")):
-        return _of_document(parse_json(solidity.bracket_calldata(text)), kind, curve)
     if solidity.is_contract(text):
         return [Reading("solidity", Kind.KEY, lambda: solidity.parse_contract(text, curve))]
+    if "{" in text or "[" in text:
+        return _of_document(parse_json(solidity.bracket_calldata(text)), kind, curve)
     data = from_hex_or_base64(text)
     lookalikes.refuse(data)
     return _of_bytes(data, kind, format)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import TypeVar
 
 from zkscript.errors import InputError
@@ -14,23 +15,20 @@ MAX_NESTING = 32
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
-_TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING} levels"
+_DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def parse_json(content: bytes | str) -> object:
     text = content if isinstance(content, str) else as_text(content)
     if text is None:
         raise InputError("is not JSON: it is not text")
+    _check_nesting(text)
     try:
-        document = json.loads(text, object_pairs_hook=_object)
+        return json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         raise InputError(_syntax_message(error)) from None
-    except RecursionError:
-        raise InputError(_TOO_DEEP) from None
     except ValueError:
         raise InputError("is not usable JSON: a number has thousands of digits") from None
-    _check_nesting(document)
-    return document
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -46,22 +44,19 @@ def _syntax_message(error: json.JSONDecodeError) -> str:
     place = f"line {error.lineno}, column {error.colno}"
     if error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip():
         return f"is truncated: the JSON breaks off at {place}"
+    if error.msg == "Expecting value" and not error.doc[: error.pos].strip():
+        return "is not JSON, or has other text before it, such as a comment or a code fence"
     if error.msg == "Extra data":
         return f"has trailing text after the JSON, at {place}"
     return f"is not valid JSON: {error.msg.removesuffix(' at')} at {place}"
 
 
-def _check_nesting(document: object) -> None:
-    level = [document] if isinstance(document, dict | list) else []
-    for _ in range(MAX_NESTING):
-        level = [
-            child
-            for each in level
-            for child in (each.values() if isinstance(each, dict) else each)
-            if isinstance(child, (dict, list))
-        ]
-    if level:
-        raise InputError(_TOO_DEEP)
+def _check_nesting(text: str) -> None:
+    """Before parsing, since under a raised recursion limit deep JSON overflows the parser's stack."""
+    outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+    steps = (_DEPTH_STEPS.get(character, 0) for character in outside_strings)
+    if any(depth > MAX_NESTING for depth in accumulate(steps)):
+        raise InputError(f"nests deeper than the limit of {MAX_NESTING} levels")
 
 
 def expect(value: object, kind: type[T]) -> T:
@@ -111,8 +106,11 @@ def byte_field(fields: Mapping[str, object], *names: str, size: int | None = Non
     name = next((name for name in names if name in fields), names[0])
     value = fields.get(name)
     with about(name):
-        if isinstance(value, list) and all(type(each) is int and 0 <= each < 256 for each in value):
-            data = bytes(value)
+        if isinstance(value, list):
+            numbers = [natural(each) for each in value]
+            if max(numbers, default=0) > 255:
+                raise InputError("is not a list of bytes: a number is over 255")
+            data = bytes(numbers)
         else:
             data = from_hex(expect(value, str))
         if size is not None and len(data) != size:

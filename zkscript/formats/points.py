@@ -75,10 +75,8 @@ class Encoding:
         flags, x, y = self._split(group, data)
         if flags == self.infinity and not any((*x, *y)):
             return None
-        if flags & self.infinity & ~(self.smaller_y | self.larger_y) and flags != self.infinity:
-            raise InputError(f"{_MALFORMED_INFINITY}: the flag bits are {flags:#04x}")
         if flags not in (self.smaller_y, self.larger_y):
-            if flags == self.infinity:
+            if flags & self.infinity == self.infinity:
                 raise InputError(f"{_MALFORMED_INFINITY}: it has the flag, but its other bits are not zero")
             raise InputError(f"the flag bits {flags:#04x} are not valid in this encoding")
         if self.compressed:

@@ -19,7 +19,7 @@ from zkscript.groth16 import Proof, VerificationKey
 PROOF_BYTES = 256
 
 _CONSTANT = re.compile(r"\bconstant\s+(\w{1,20})\s*=\s*(\w{1,100})\s*;")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
 def bracket_calldata(text: str) -> str:
@@ -60,7 +60,7 @@ def proof_from_bytes(data: bytes, public: Sequence[int]) -> Proof:
 
 
 def is_contract(text: str) -> bool:
-    return "pragma solidity" in text
+    return "pragma solidity" in text and not text.lstrip().startswith(("{", "["))
 
 
 def parse_contract(text: str, default_curve: Curve | None) -> VerificationKey:
