@@ -43,6 +43,11 @@ class Context(ABC):
     @abstractmethod
     def require(self, equation: Equation) -> None: ...
 
+    def require_all(self, equations: Sequence[Equation]) -> None:
+        """Require each on its own, with the hints of `require`. Those of one shape may share their work."""
+        for equation in equations:
+            self.require(equation)
+
     @abstractmethod
     def require_multiples(self, multiples: Sequence[Multiple]) -> None: ...
 

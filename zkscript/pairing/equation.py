@@ -1,5 +1,6 @@
 """What a pairing verifier is asked to check, whichever method checks it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from zkscript.curves import G1, G2, Combination, Curve
@@ -40,6 +41,16 @@ class Equation:
     @property
     def check(self) -> str:
         return f"{self.name or 'pairing'} equation holds"
+
+    @property
+    def shape(self) -> Hashable:
+        """Equal for equations that have as many pairs, and combinations that differ only in their scalars."""
+        return tuple(
+            (pair.q, *((term.point, term.bits) for term in pair.p.terms))
+            if isinstance(pair.p, Combination)
+            else None
+            for pair in self.pairs
+        )
 
 
 @dataclass(frozen=True)

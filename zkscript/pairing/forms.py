@@ -1,6 +1,7 @@
 """The forms that a verifier can take, and the choice among them."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import Literal
@@ -66,7 +67,14 @@ class PairingScript(Context):
         if self.form is Form.TOWER:
             require_with_tower(equation, self.machine)
         else:
-            require_with_packed(equation, self._ring)
+            require_with_packed([equation], self._ring)
+
+    def require_all(self, equations: Sequence[Equation]) -> None:
+        if self.form is not Form.TWO_LANES:
+            super().require_all(equations)
+            return
+        for group in _abreast(equations):
+            require_with_packed(group, self._ring)
 
     def require_multiples(self, multiples: Sequence[Multiple]) -> None:
         if self.form is Form.TOWER:
@@ -76,6 +84,16 @@ class PairingScript(Context):
 
     def leave(self, data: Data) -> None:
         self.program.results.append(self.program.data(data))
+
+
+def _abreast(equations: Sequence[Equation]) -> Iterator[list[Equation]]:
+    """The equations that share each loop: an even number of one shape, or the one that is left over."""
+    by_shape = defaultdict(list)
+    for equation in equations:
+        by_shape[equation.shape].append(equation)
+    for alike in by_shape.values():
+        even = len(alike) // 2 * 2
+        yield from filter(None, (alike[:even], alike[even:]))
 
 
 def compile_smallest(

@@ -35,6 +35,18 @@ def miller_loop(
     The factors that `riders(t)` gives are multiplied in t squarings before the end, so they come out
     raised to 2^t: that exponentiates them without any squaring of their own.
     """
+    *_, f = miller_steps(curve, walks, step, riders)
+    assert f is not None
+    return f
+
+
+def miller_steps(
+    curve: Curve,
+    walks: Sequence[Walk[E]],
+    step: Callable[[E | None, list[E]], E],
+    riders: Callable[[int], Iterable[E]],
+) -> Iterator[E | None]:
+    """The loop's product after each step, so that several loops can advance in lockstep."""
     f: E | None = None
     for position, digit in _positions(curve):
         lines = []
@@ -46,8 +58,7 @@ def miller_loop(
                 lines += [walk.add(sign, power) for walk in walks]
         if factors := [*lines, *riders(position)]:
             f = step(f, factors)
-    assert f is not None
-    return f
+        yield f
 
 
 def walk_only(curve: Curve, walks: Sequence[Walk[E]]) -> None:

@@ -7,7 +7,7 @@ is a few products of whole numbers. docs/packed.md derives the formulas.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -80,11 +80,63 @@ class _Coordinates:
 
 
 @dataclass(frozen=True)
-class _Addend:
-    """A point Q, and the cross product Q × P, whose product with T is the chord's value at P."""
+class _Tangent:
+    """The curve's gradient at T, as the grades of the square of T's sum, and the sign of T."""
 
-    sum: Packed
-    cross: tuple[Packed, Packed, Packed]
+    xx: Packed
+    yy_zz: Packed
+    yz: Packed
+    sign: int
+
+
+@dataclass(frozen=True)
+class _Chord:
+    t: _Coordinates
+    q: _Coordinates
+
+
+class _Lines:
+    """Evaluates a walk's lines at one point P in each lane."""
+
+    def __init__(self, model: CubicModel, ring: PackedRing, points: Sequence[G1]) -> None:
+        self._part = ring.program.part
+        images = [model.of_g1(p, lane) for lane, p in enumerate(points)]
+        self._px = ring.pack([image.x for image in images]).compact()
+        self._py = ring.pack([image.y for image in images]).compact()
+        self._crosses: dict[_Coordinates, list[Packed]] = {}
+
+    def cross(self, q: _Coordinates) -> list[Packed]:
+        """Q × P, whose product with T is the chord's value at P."""
+        if q not in self._crosses:
+            px, py = self._px, self._py
+            cross = (q.y - q.z * py, q.z * px - q.x, q.x * py - q.y * px)
+            self._crosses[q] = [each.reduced() for each in cross]
+        return self._crosses[q]
+
+    def value(self, line: _Tangent | _Chord) -> Packed:
+        with self._part("lines"):
+            if isinstance(line, _Chord):
+                t, cross = line.t, self.cross(line.q)
+                return t.x * cross[0] + t.y * cross[1] + t.z * cross[2]
+            # x²·PX + (y² + z²) ± 2yz·PY: the curve's gradient at T, dotted with P.
+            even, odd = line.xx * self._px + line.yy_zz, line.yz * self._py
+            return odd + even if line.sign > 0 else odd - even  # odd has the top slot: both are positive
+
+
+class Follower:
+    """Another walk's lines at other points. It makes the same moves, each after that walk has."""
+
+    def __init__(self, moves: Iterator[_Tangent | _Chord], lines: _Lines) -> None:
+        self._moves, self._lines = moves, lines
+
+    def double(self) -> Packed:
+        return self._lines.value(next(self._moves))
+
+    def add(self, sign: int, power: int = 0) -> Packed:
+        return self._lines.value(next(self._moves))
+
+    def require_in_g2(self, sign: int, power: int) -> None:
+        """The walk that is followed has the point, and checks it."""
 
 
 class PackedWalk:
@@ -94,9 +146,8 @@ class PackedWalk:
         self._curve, self._ring, self._part = curve, ring, ring.program.part
         self._model = model = cubic_model(curve, ring.lanes)
         self._pairs = [pair for pair, _ in pairs]
-        images = [model.of_g1(p, lane) for lane, (_, p) in enumerate(pairs)]
-        self._px = ring.pack([image.x for image in images]).compact()
-        self._py = ring.pack([image.y for image in images]).compact()
+        self._lines = _Lines(model, ring, [p for _, p in pairs])
+        self._moves: list[_Tangent | _Chord] = []
         self._z = ring.polynomial({model.z: 1})
         self._t = self._image(0)
         self._sign = 1
@@ -105,16 +156,22 @@ class PackedWalk:
         if -1 in curve.loop:
             self._addends[-1, 0] = self._addend(self._t.negated())
 
+    def follower(self, points: Sequence[G1]) -> Follower:
+        """The walk of pairs with the same Qs and these Ps, which costs only its lines."""
+        lines = _Lines(self._model, self._ring, points)
+        for q in self._addends.values():
+            lines.cross(q)
+        return Follower(iter(self._moves), lines)
+
     def _image(self, power: int) -> _Coordinates:
         """ψ^power(Q)."""
         images = [self._curve.frobenius(pair.q, power) for pair in self._pairs]
         whole = self._ring.pack([self._model.of_g2(image, lane) for lane, image in enumerate(images)])
         return _Coordinates(whole.grades(_X), whole.grades(self._model.y), self._z, whole.reduced())
 
-    def _addend(self, q: _Coordinates) -> _Addend:
-        px, py = self._px, self._py
-        cross = (q.y - q.z * py, q.z * px - q.x, q.x * py - q.y * px)
-        return _Addend(q.sum, (cross[0].reduced(), cross[1].reduced(), cross[2].reduced()))
+    def _addend(self, q: _Coordinates) -> _Coordinates:
+        self._lines.cross(q)
+        return q
 
     def double(self) -> Packed:
         y, z = self._model.y, self._model.z
@@ -125,12 +182,10 @@ class PackedWalk:
             new_y, new_z = fourth.grades(y), fourth.grades(z)
             self._t = _Coordinates(-x, new_y + new_y, new_z + new_z, yz + yz - x)
         with self._part("lines"):
-            # x²·PX + (y² + z²) ± 2yz·PY: the curve's gradient at T, dotted with P.
-            even = square.grades(2 * _X % 6) * self._px + square.grades(2 * y % 6)
-            odd = square.grades((y + z) % 6) * self._py
-            line = odd + even if self._sign > 0 else odd - even  # odd has the top slot: both are positive
+            xx, yy_zz, yz = (square.grades(grade % 6) for grade in (2 * _X, 2 * y, y + z))
+        self._moves.append(_Tangent(xx, yy_zz, yz, self._sign))
         self._sign = -self._sign
-        return line
+        return self._lines.value(self._moves[-1])
 
     def add(self, sign: int, power: int = 0) -> Packed:
         with self._part("point steps"):
@@ -146,8 +201,8 @@ class PackedWalk:
             realigned = third * self._ring.polynomial({_CUBIC: 1})
             x, y, z = (realigned.grades(grade) for grade in (_X, self._model.y, self._model.z))
             self._t, self._sign = _Coordinates(x, y, z, third), -1
-        with self._part("lines"):
-            return t.x * q.cross[0] + t.y * q.cross[1] + t.z * q.cross[2]
+        self._moves.append(_Chord(t, q))
+        return self._lines.value(self._moves[-1])
 
     def _point(self) -> _Coordinates:
         t = self._t

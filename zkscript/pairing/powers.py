@@ -7,16 +7,18 @@ residue witness depends on it.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from operator import add
+from typing import TypeAlias
 
 from zkscript.curves import Combination, Curve, Term
 from zkscript.fields import Fq12
 from zkscript.fields.packed import Packed, PackedRing
 from zkscript.fields.packed.lanes import Coefficients
-from zkscript.fields.packed.slots import union
+from zkscript.fields.packed.slots import Bounds, union
 from zkscript.pairing.equation import Pair
 from zkscript.pairing.tower_method import miller_value
 from zkscript.script import Number
@@ -33,6 +35,10 @@ class Power:
     stored: Fq12
     turns: int
     limb: Number | int
+
+
+_Group: TypeAlias = Sequence[tuple[Number, Power]]
+"""The limbs that index one table, each with its power."""
 
 
 def twisted_frobenius(curve: Curve, value: Fq12, turns: int) -> Fq12:
@@ -73,54 +79,92 @@ def _digits(value: Number | int, most: int, radix: int) -> Iterator[tuple[Number
 
 
 class PowerTables:
-    """For each group of limbs, a table of the products of their bases, read once in each loop step."""
+    """For each group of limbs, a table of the products of their bases, read once in each loop step.
 
-    def __init__(self, curve: Curve, ring: PackedRing, powers: Sequence[Power]) -> None:
+    One equation's tables are spread over the lanes. Several equations must differ in their limbs
+    alone: equation i has lane i % 2 of accumulator i // 2, and all in one lane read the same tables.
+    """
+
+    def __init__(self, curve: Curve, ring: PackedRing, *equations: Sequence[Power]) -> None:
         self._curve, self._ring = curve, ring
-        program = ring.program
-        limbs = [(program.number(power.limb), power) for power in powers]
-        limbs.sort(key=lambda each: -each[0].hi.bit_length())
-        groups = [limbs[i : i + _COLUMNS] for i in range(0, len(limbs), _COLUMNS)]
-        heights = [max(limb.hi.bit_length() for limb, _ in group) for group in groups]
-        self._bundles = _bundle(heights, ring.lanes.count)
-        tables, self._bounds = [], []
-        for bundle in self._bundles:
-            for lane, index in enumerate(bundle):
-                entries = self._entries(
-                    [power for _, power in groups[index]], lane, is_alone=len(bundle) == 1
-                )
-                table = Table(program, [entry.number for entry in entries])
-                tables.append((table, [limb for limb, _ in groups[index]]))
-                self._bounds.append(union([entry.bounds for entry in entries]))
-        self._stream = DigitStream(tables)
+        self._readers: list[tuple[Table, list[Number]]] = []
+        self._bounds: list[Bounds] = []
+        self._bundles: dict[int, list[list[int]]] = defaultdict(list)
+        """For each accumulator, the sets of readers whose entries add up to one factor."""
+        groups = [self._groups(powers) for powers in equations]
+        if len(groups) == 1:
+            self._spread(groups[0])
+        else:
+            self._abreast(groups)
+        self._row = cache(DigitStream(self._readers).read)
 
-    def _entries(self, powers: Sequence[Power], lane: int, is_alone: bool) -> list[Packed]:
+    def _groups(self, powers: Sequence[Power]) -> list[_Group]:
+        limbs = [(self._ring.program.number(power.limb), power) for power in powers]
+        limbs.sort(key=lambda each: -each[0].hi.bit_length())
+        return [limbs[i : i + _COLUMNS] for i in range(0, len(limbs), _COLUMNS)]
+
+    def _spread(self, groups: Sequence[_Group]) -> None:
+        for bundle in _bundle([_height(group) for group in groups], self._ring.lanes.count):
+            members = [groups[index] for index in bundle]
+            tables = [self._table(group, lane, lane, len(bundle) == 1) for lane, group in enumerate(members)]
+            self._read(0, tables, members)
+
+    def _abreast(self, equations: Sequence[Sequence[_Group]]) -> None:
+        lanes = range(self._ring.lanes.count)
+        tables = [[self._table(group, 0, lane, False) for lane in lanes] for group in equations[0]]
+        for accumulator, start in enumerate(range(0, len(equations), len(lanes))):
+            for index, first in enumerate(equations[0]):
+                members = [equations[start + lane][index] for lane in lanes]
+                assert all(_layout(group) == _layout(first) for group in members)
+                self._read(accumulator, tables[index], members)
+
+    def _read(
+        self, accumulator: int, tables: Sequence[tuple[Table, Bounds]], groups: Sequence[_Group]
+    ) -> None:
+        self._bundles[accumulator].append([len(self._readers) + lane for lane in range(len(tables))])
+        for (table, bounds), group in zip(tables, groups, strict=True):
+            self._readers.append((table, [limb for limb, _ in group]))
+            self._bounds.append(bounds)
+
+    def _table(self, group: _Group, home: int, lane: int, is_alone: bool) -> tuple[Table, Bounds]:
         """Tables that share a bundle are zero in each other's lanes, so that their entries can be added."""
         ring = self._ring
         one = ring.polynomial({0: 1})
         entries = [one if is_alone else ring.only(one, lane)]
-        for power in powers:
-            polynomial = ring.polynomial(self._base(power, lane))
+        for _, power in group:
+            polynomial = ring.polynomial(self._base(power, home, lane))
             base = ring.mix([polynomial]) if is_alone else ring.only(polynomial, lane)
             entries += [base, *(entry * base for entry in entries[1:])]
-        return [entry.reduced() for entry in entries]
+        entries = [entry.reduced() for entry in entries]
+        table = Table(ring.program, [entry.number for entry in entries])
+        return table, union([entry.bounds for entry in entries])
 
-    def _base(self, power: Power, lane: int) -> Coefficients:
+    def _base(self, power: Power, home: int, lane: int) -> Coefficients:
+        """The script holds the base as coordinates for the lane `home`, from which any lane can have it."""
         lanes, modulus = self._ring.lanes, self._ring.modulus
-        torus = lanes.torus(power.stored, lane)
+        torus = lanes.torus(power.stored, home)
         assert torus is not None  # a pairing of finite points is not one
         stored: Coefficients = {i: modulus.stored(c) for i, c in zip(lanes.torus_powers, torus, strict=True)}
         return lanes.transform(
-            stored | {1: 1}, lambda f: twisted_frobenius(self._curve, f, power.turns), lane
+            stored | {1: 1}, lambda f: twisted_frobenius(self._curve, f, power.turns), home, lane
         )
 
-    def factors(self, position: int) -> list[Packed]:
-        entries = self._stream.read(position)
+    def factors(self, position: int, accumulator: int = 0) -> list[Packed]:
+        entries = self._row(position)
         return [
             reduce(add, [Packed(self._ring, entries[i], self._bounds[i]) for i in bundle])
-            for bundle in self._bundles
+            for bundle in self._bundles[accumulator]
             if bundle[0] in entries
         ]
+
+
+def _height(group: _Group) -> int:
+    return max(limb.hi.bit_length() for limb, _ in group)
+
+
+def _layout(group: _Group) -> list[object]:
+    """What two groups must have in common to read one table in the same steps."""
+    return [_height(group), *((power.stored, power.turns) for _, power in group)]
 
 
 def _bundle(heights: Sequence[int], lanes: int) -> list[list[int]]:

@@ -54,12 +54,12 @@ class Lanes:
         return {power: c for power, c in polynomial.items() if c != 0}
 
     def transform(
-        self, polynomial: Coefficients, function: Callable[[Fq12], Fq12], lane: int
+        self, polynomial: Coefficients, function: Callable[[Fq12], Fq12], source: int, lane: int
     ) -> Coefficients:
-        """The image of a polynomial under a map of one lane that is linear over Fq."""
+        """In `lane`, the image of the polynomial's value in `source` under a map that is linear over Fq."""
         image: Coefficients = {}
         for power, c in polynomial.items():
-            for target, factor in self.coefficients(function(self.root(lane) ** power), lane).items():
+            for target, factor in self.coefficients(function(self.root(source) ** power), lane).items():
                 image[target] = image.get(target, 0) + c * factor
         return image
 
