@@ -9,8 +9,10 @@ from unlock_builders.layout import lay_out
 from unlock_builders.recorder import Recorder
 from unlock_builders.solver import Solver
 from zkscript.errors import InputError, InvalidProof
-from zkscript.locks import Groth16Statement, Verifier
+from zkscript.formats.files import about
+from zkscript.locks import BatchStatement, Groth16Statement, Statement, Verifier
 from zkscript.locks.verifier import PATH
+from zkscript.pairing.context import Given
 from zkscript.transaction import Address, Spend
 from zkscript.transaction.conditions import PREIMAGE, PUBLIC_KEY, SIGNATURE
 from zkscript.transaction.sighash import FLAG, HALF_HASH
@@ -35,18 +37,38 @@ def attempt_unlock(
 
 
 def _solve(verifier: Verifier, witness: object, spend: Spend | None) -> Recorder:
-    """`witness` is a Groth16Witness, or else the values that the statement asks for, by name."""
     statement = verifier.statement
     if spend is None and (statement.is_bound or verifier.payee):
         raise InputError("this lock is tied to the spending transaction: give that with --tx and --satoshis")
     sighash = spend.sighash(verifier.locking_script) if spend else None
-    if isinstance(statement, Groth16Statement) and isinstance(witness, Groth16Witness):
-        witness = groth16_values(statement, witness, sighash)
-    if not isinstance(witness, Mapping):
-        raise InputError(f"this lock needs a {statement.witness} of the scheme {statement.scheme}")
-    solver = Solver(statement.curve, verifier.form, witness, sighash)
+    solver = Solver(statement.curve, verifier.form, _given(statement, witness, sighash), sighash)
     statement.write(solver)
     return solver.machine
+
+
+def _given(statement: Statement, witness: object, sighash: bytes | None) -> Given:
+    """`witness` is a Groth16Witness, the statement's values by name, or for a batch a list of either."""
+    if isinstance(statement, BatchStatement):
+        return _batch_given(statement, witness, sighash)
+    if isinstance(statement, Groth16Statement) and isinstance(witness, Groth16Witness):
+        return groth16_values(statement, witness, sighash)
+    if not isinstance(witness, Mapping):
+        raise InputError(f"this lock needs a {statement.witness} of the scheme {statement.scheme}")
+    return witness
+
+
+def _batch_given(batch: BatchStatement, witnesses: object, sighash: bytes | None) -> Given:
+    if not isinstance(witnesses, list) or len(witnesses) != len(batch.items):
+        raise InputError(f"this lock needs a list of {len(batch.items)} {batch.items[0].witness}s")
+    values: dict[str, int | bytes] = {}
+    for i, (item, witness) in enumerate(zip(batch.items, witnesses, strict=True)):
+        try:
+            with about(batch.label(i)):
+                given = _given(item, witness, sighash)
+        except InvalidProof as error:
+            raise InvalidProof(f"{batch.label(i)}: {error}") from None
+        values |= {batch.prefix(i) + name: value for name, value in given.items()}
+    return values
 
 
 def _script(verifier: Verifier, solved: Recorder, spend: Spend | None, key: PrivateKey | None) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from bitcoinx import PrivateKey
 
@@ -13,15 +13,18 @@ from unlock_builders import Groth16Witness, build_refund, build_unlock
 from unlock_builders.groth16 import required_inputs
 from zkscript.errors import InputError
 from zkscript.formats.files import StrPath, about
-from zkscript.formats.schemes import parse_statement, parse_witness
+from zkscript.formats.schemes import parse_statement, parse_witness, scheme_named
 from zkscript.formats.terms import parse_address, parse_private_key, parse_refund, parse_source
 from zkscript.groth16 import Proof, VerificationKey
-from zkscript.locks import Groth16Statement, Statement, Verifier, generate
+from zkscript.locks import BatchStatement, Groth16Statement, Statement, Verifier, generate
+from zkscript.locks.batch import check_count, items_of, repeated
 from zkscript.pairing import Method
 from zkscript.transaction import Spend
 
 Witness: TypeAlias = Proof | Mapping[str, object] | bytes | str
 """A Groth16 proof, or what another scheme's witness file holds, with bytes allowed in place of hex."""
+Public: TypeAlias = Sequence[int] | None
+Hashed: TypeAlias = Mapping[int, bytes] | None
 
 
 def gen_verifier(
@@ -31,6 +34,7 @@ def gen_verifier(
     method: Method = "auto",
     threshold: int | None = None,
     inputs: Mapping[int, int | str] | None = None,
+    batch: int = 1,
     payee: str | None = None,
     refund: str | None = None,
     allow_weak: bool = False,
@@ -38,17 +42,18 @@ def gen_verifier(
     """The smallest verifier of that method in which no number is longer than `threshold` bytes.
 
     For a scheme other than groth16, `key` is that scheme's JSON object.
-    `inputs` gives sources for public inputs by their numbers from 1; the rest are free. Read the
-    result's `who_can_spend` and `warnings` before you lock coins with it.
+    `inputs` gives sources for public inputs by their numbers from 1; the rest are free. `batch` asks
+    for that many proofs or BLS signatures in one spend. Read the result's `who_can_spend` and
+    `warnings` before you lock coins with it.
     """
     if isinstance(key, VerificationKey) != (scheme == "groth16") or (inputs and scheme != "groth16"):
         raise InputError(
             "scheme: groth16 takes a key from `read_key` and `inputs`; the others take a mapping"
         )
     statement = (
-        groth16_statement(key, inputs or {})
+        repeated(groth16_statement(key, inputs or {}), batch)
         if isinstance(key, VerificationKey)
-        else parse_statement(scheme, key)
+        else parse_statement(scheme, key, _batch_option(scheme, batch))
     )
     if not allow_weak:
         refuse_weak(statement)
@@ -57,6 +62,12 @@ def gen_verifier(
     with about("refund"):
         terms = None if refund is None else parse_refund(refund)
     return generate(statement, method, threshold, address, terms)
+
+
+def _batch_option(scheme: str, batch: int) -> dict[str, int]:
+    if check_count(batch) > 1 and "batch" not in scheme_named(scheme).options:
+        raise InputError(f"batch: the scheme {scheme} has no batches")
+    return {"batch": batch} if batch > 1 else {}
 
 
 def groth16_statement(key: VerificationKey, inputs: Mapping[int, int | str]) -> Groth16Statement:
@@ -82,34 +93,36 @@ def public_inputs(
     verifier: Verifier, spend: Spend, *, data: Mapping[int, bytes] | None = None
 ) -> list[int | None]:
     """The public inputs to prove for this spend, with None for each that is free."""
-    if not isinstance(verifier.statement, Groth16Statement):
+    statement = items_of(verifier.statement)[0]
+    if not isinstance(statement, Groth16Statement):
         raise InputError("only a Groth16 lock has public inputs; see Spend.sighash for what to sign")
-    return required_inputs(verifier.statement, spend.sighash(verifier.locking_script), data or {})
+    return required_inputs(statement, spend.sighash(verifier.locking_script), data or {})
 
 
 def unlock(
     verifier: Verifier,
-    proof: Witness,
-    public: Sequence[int] | None = None,
+    proof: Witness | Sequence[Witness],
+    public: Public | Sequence[Public] = None,
     *,
-    data: Mapping[int, bytes] | None = None,
+    data: Hashed | Sequence[Hashed] = None,
     spend: Spend | None = None,
     private_key: str | None = None,
 ) -> bytes:
     """The unlocking script. Raises InvalidProof if the proof does not verify.
 
     `data` holds the bytes behind each sha256 input. A lock with a payee or a transaction input needs
-    the `spend`, and one with a payee needs that `private_key`, in wallet import format.
+    the `spend`, and one with a payee needs that `private_key`, in wallet import format. For a batch,
+    `proof`, `public` and `data` are lists with an entry for each item.
     """
     return build_unlock(verifier, _witness(verifier, proof, public, data), spend, _key(private_key))
 
 
 def verify(
     verifier: Verifier,
-    proof: Witness,
-    public: Sequence[int] | None = None,
+    proof: Witness | Sequence[Witness],
+    public: Public | Sequence[Public] = None,
     *,
-    data: Mapping[int, bytes] | None = None,
+    data: Hashed | Sequence[Hashed] = None,
     spend: Spend | None = None,
     private_key: str | None = None,
 ) -> Verdict:
@@ -119,10 +132,10 @@ def verify(
 
 def broadcast(
     verifier: Verifier,
-    proof: Witness,
-    public: Sequence[int] | None = None,
+    proof: Witness | Sequence[Witness],
+    public: Public | Sequence[Public] = None,
     *,
-    data: Mapping[int, bytes] | None = None,
+    data: Hashed | Sequence[Hashed] = None,
     private_key: str | None = None,
     bitcoind: StrPath | None = None,
 ) -> Broadcast:
@@ -140,12 +153,31 @@ def refund(verifier: Verifier, spend: Spend, private_key: str) -> bytes:
     return build_refund(verifier, spend, _key(private_key))
 
 
-def _witness(
-    verifier: Verifier, proof: Witness, public: Sequence[int] | None, data: Mapping[int, bytes] | None
-) -> object:
-    if isinstance(proof, Proof):
-        return Groth16Witness(proof, public, data or {})
-    return parse_witness(verifier.statement, dict(proof) if isinstance(proof, Mapping) else proof)
+def _witness(verifier: Verifier, proof: object, public: Any, data: Any) -> object:
+    statement = verifier.statement
+    if not isinstance(statement, BatchStatement):
+        return _one_witness(statement, proof, public, data)
+    count, witnesses = len(statement.items), []
+    lists: dict[str, Any] = {
+        "proof": proof,
+        "public": public or [None] * count,
+        "data": data or [None] * count,
+    }
+    for name, entries in lists.items():
+        if not isinstance(entries, list | tuple) or len(entries) != count:
+            raise InputError(f"{name}: must be a list of {count}, one for each item of the batch")
+    for i, item in enumerate(statement.items):
+        with about(statement.label(i)):
+            witnesses.append(_one_witness(item, *(entries[i] for entries in lists.values())))
+    return witnesses
+
+
+def _one_witness(statement: Statement, proof: object, public: Public, data: Hashed) -> object:
+    if not isinstance(proof, Proof):
+        return parse_witness(statement, dict(proof) if isinstance(proof, Mapping) else proof)
+    if isinstance(public, int):
+        raise InputError("public: must be a list of inputs, not a number")
+    return Groth16Witness(proof, public, data or {})
 
 
 def _key(text: str | None) -> PrivateKey | None:

@@ -17,6 +17,7 @@ from zkscript.formats.files import about
 from zkscript.formats.schemes import SCHEMES
 from zkscript.formats.sizes import parse_size
 from zkscript.formats.terms import parse_address, parse_numbered, parse_refund
+from zkscript.locks.batch import MAX_BATCH
 from zkscript.pairing import Method
 from zkscript.transaction import Address, Refund
 
@@ -54,6 +55,12 @@ from zkscript.transaction import Address, Refund
     help="Fix the inputs to those in this file; --input overrides it.",
 )
 @click.option(
+    "--batch",
+    type=click.IntRange(1, MAX_BATCH),
+    metavar="N",
+    help="groth16 and bls: ask for N proofs or signatures, all for different statements, in one spend.",
+)
+@click.option(
     "--round", type=click.IntRange(min=1), metavar="N", help="drand: the round whose beacon opens the lock."
 )
 @click.option("--condition", metavar="HEX", help="drand: your own script, to run on the randomness.")
@@ -75,6 +82,7 @@ def gen_verifier(
     method: Method,
     sources: Numbered,
     public_path: str | None,
+    batch: int | None,
     round: int | None,
     condition: str | None,
     payee: Address | None,
@@ -98,17 +106,17 @@ def gen_verifier(
     """
     if output.resolve() in (Path(path).resolve() for path in (key_path, public_path) if path):
         raise InputError(f"{output}: is one of the files being read; name another with -o")
-    options = {"input": sources, "public": public_path, "format": format, "curve": curve}
+    options = {"input": sources, "public": public_path, "format": format, "curve": curve, "batch": batch}
     statement = read_statement(scheme, key_path, options | {"round": round, "condition": condition})
     if not allow_weak:
         with about(key_path or "the example key"):
             api.refuse_weak(statement)
     if key_path is None:
-        proof, example_public = example.proof_paths()[0]
         note(
             "No KEY given: using the bundled example key. Its proofs are public: lock no real coins with it."
         )
-        note(f"Try: zkscript verify {output} {proof} {example_public}")
+        if len(paths := example.proof_paths()) >= (count := batch or 1):
+            note(f"Try: zkscript verify {output} {' '.join(f'{a} {b}' for a, b in paths[:count])}")
     with progress("Generating the verifier"):
         verifier = locks.generate(statement, method, threshold, payee, refund)
     if backup := write_verifier(verifier, output):

@@ -23,14 +23,17 @@ from zkscript.cli.witness import (
 )
 from zkscript.errors import InvalidProof
 from zkscript.formats import read_verifier
+from zkscript.locks import BatchStatement, Statement
 
 
 @contextmanager
-def blaming(files: Sequence[str]) -> Iterator[None]:
-    """Name the witness's file when the witness turns out to be invalid."""
+def blaming(statement: Statement, files: Sequence[str]) -> Iterator[None]:
+    """Name the witness's file when the witness turns out to be invalid. A batch's checks name the item."""
     try:
         yield
     except InvalidProof as error:
+        if isinstance(statement, BatchStatement):
+            raise
         raise InvalidProof(f"{files[0]}: {error}") from None
 
 
@@ -49,7 +52,8 @@ def unlock(
 ) -> None:
     """Turn a proof into an unlocking script.
 
-    Prints the script's hex and nothing else. An invalid proof is refused.
+    Prints the script's hex and nothing else. An invalid proof is refused. For a batch, give each
+    proof's files in turn.
 
     \b
     Example:
@@ -57,7 +61,7 @@ def unlock(
     """
     verifier = read_verifier(verifier_path)
     witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
-    with blaming(files):
+    with blaming(verifier.statement, files):
         click.echo(build_unlock(verifier, witness, spend, given_key(key_file)).hex())
 
 
@@ -86,7 +90,7 @@ def verify(
     """
     verifier = read_verifier(verifier_path)
     witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
-    with blaming(files):
+    with blaming(verifier.statement, files):
         with progress("Running the scripts"):
             verdict = rehearse(verifier, witness, spend, given_key(key_file))
         if as_json:
@@ -122,7 +126,7 @@ def broadcast(
       zkscript broadcast verifier.json proof.json public.json
     """
     verifier = read_verifier(verifier_path)
-    with blaming(files):
+    with blaming(verifier.statement, files):
         rehearsal = NodeRehearsal(
             verifier, read_witness(verifier.statement, files, data, format), given_key(key_file)
         )

@@ -12,8 +12,9 @@ from zkscript.cli.witness import by_number
 from zkscript.formats import read_key, read_public, schemes
 from zkscript.formats.files import about
 from zkscript.locks import Groth16Statement, Statement
+from zkscript.locks.batch import items_of, repeated
 
-_GROTH16_OPTIONS = ("input", "public", "format", "curve")
+_GROTH16_OPTIONS = ("input", "public", "format", "curve", "batch")
 
 
 def read_statement(scheme: str, path: str | None, options: Mapping[str, Any]) -> Statement:
@@ -23,7 +24,7 @@ def read_statement(scheme: str, path: str | None, options: Mapping[str, Any]) ->
     for name in given.keys() - allowed:
         raise click.UsageError(f"--{name} does not go with --scheme {scheme}.")
     if scheme == "groth16":
-        return _groth16(path, given)
+        return repeated(_groth16(path, given), given.get("batch", 1))
     if path is None:
         raise click.UsageError(f"--scheme {scheme} needs a file: only groth16 has a bundled example.")
     return schemes.read_statement(scheme, path, given)
@@ -44,10 +45,11 @@ def _groth16(path: str | None, options: Mapping[str, Any]) -> Statement:
 
 def restated(statement: Statement, path: str) -> Statement:
     """The statement that this file gives under the options of another."""
-    if isinstance(statement, Groth16Statement):
+    items = items_of(statement)
+    if isinstance(items[0], Groth16Statement):
         key = read_key(path, curve=statement.curve)
         with about(path):
-            return replace(statement, key=key)
+            return repeated(replace(items[0], key=key), len(items))
     document = schemes.statement_document(statement)
-    options = {name: document[name] for name in schemes.SCHEMES[statement.scheme].options}
+    options = {name: document.get(name) for name in schemes.SCHEMES[statement.scheme].options}
     return schemes.read_statement(statement.scheme, path, options)

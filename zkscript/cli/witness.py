@@ -15,7 +15,8 @@ from zkscript.formats import read_proof, read_public, schemes
 from zkscript.formats.files import about
 from zkscript.formats.spends import read_data, read_private_key, read_spend
 from zkscript.formats.terms import parse_numbered, parse_private_key
-from zkscript.locks import Groth16Statement, Statement
+from zkscript.locks import BatchStatement, Groth16Statement, Statement
+from zkscript.locks.batch import items_of
 from zkscript.transaction import Spend
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -33,9 +34,9 @@ def witness_arguments(command: Command) -> Command:
         "--data",
         type=Parsed("N=FILE", parse_numbered),
         multiple=True,
-        help="The file whose bytes hash to input N, for a sha256 input.",
+        help="The file whose bytes hash to input N, for a sha256 input. For a batch, once for each proof.",
     )
-    files = click.argument("files", metavar="PROOF [PUBLIC]", nargs=-1)
+    files = click.argument("files", metavar="PROOF [PUBLIC]...", nargs=-1)
     return click.argument("verifier_path", metavar="VERIFIER")(
         files(format_option(data(key_file_option(command))))
     )
@@ -55,12 +56,15 @@ def spend_options(command: Command) -> Command:
 
 def files_per_witness(statement: Statement, count: int) -> int:
     """How many of that many files make one witness: a proof may come with its public inputs."""
-    return 2 if isinstance(statement, Groth16Statement) and count % 2 == 0 else 1
+    items = items_of(statement)
+    return len(items) * (2 if isinstance(items[0], Groth16Statement) and count % (2 * len(items)) == 0 else 1)
 
 
 def read_witness(
     statement: Statement, files: Sequence[str], data: Numbered = (), format: str | None = None
 ) -> object:
+    if isinstance(statement, BatchStatement):
+        return _read_batch(statement, files, data, format)
     if not isinstance(statement, Groth16Statement):
         if len(files) != 1 or data or format:
             raise click.UsageError(
@@ -74,6 +78,27 @@ def read_witness(
     with about(files[-1] if public is not None else "PUBLIC"):
         check_public(statement, public)
     return Groth16Witness(proof, public, read_hashed_data(data))
+
+
+def _read_batch(batch: BatchStatement, files: Sequence[str], data: Numbered, format: str | None) -> object:
+    """The items' files come one item after another, and so do each input's --data options."""
+    count, first = len(batch.items), batch.items[0]
+    if len(files) != files_per_witness(batch, len(files)):
+        each = "PROOF PUBLIC" if isinstance(first, Groth16Statement) else "one file"
+        raise click.UsageError(
+            f"After VERIFIER, give {each} for each of the batch's {count} {first.witness}s."
+        )
+    hashed = {number: [path for each, path in data if each == number] for number, _ in data}
+    for number, paths in hashed.items():
+        if len(paths) != count:
+            raise click.UsageError(f"Give --data {number}=FILE {count} times, in the order of the proofs.")
+    size = len(files) // count
+    return [
+        read_witness(
+            item, files[i * size : (i + 1) * size], [(n, paths[i]) for n, paths in hashed.items()], format
+        )
+        for i, item in enumerate(batch.items)
+    ]
 
 
 def read_hashed_data(data: Numbered) -> dict[int, bytes]:

@@ -42,15 +42,17 @@ def equation(
     return Equation(key.curve, tuple(pairs), tuple(fixed))
 
 
-def require_proof(context: Context, key: VerificationKey, sources: Sequence[Source] = ()) -> None:
+def require_proof(context: Context, key: VerificationKey, sources: Sequence[Source] = ()) -> list[Whole]:
+    """Require a valid proof, and give the public inputs that it is for."""
     sources = sources or [Free()] * key.input_count
     with context.machine.part("public inputs"):
         inputs = [public_input(context, source, i) for i, source in enumerate(sources)]
     a, b, c = context.g1_hint("A"), context.g2_hint("B"), context.g1_hint("C")
     if not key.commitments:
         context.require(equation(key, a, b, c, inputs, sources))
-        return
-    total, inputs = require_commitments(context, key, inputs)
-    main = equation(key, a, b, c, inputs, sources)
+        return inputs
+    total, with_hashes = require_commitments(context, key, inputs)
+    main = equation(key, a, b, c, with_hashes, sources)
     committed = (Pair("commitments", total, -key.gamma),) if key.gamma else ()
     context.require(replace(main, pairs=(*main.pairs, *committed)))
+    return inputs

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from zkscript.bls import Key, Signed, is_in_g1, require_signature
 from zkscript.curves import BLS12_381, Curve
 from zkscript.errors import InputError
-from zkscript.locks.statement import Statement
+from zkscript.locks.batch import Batchable
 from zkscript.pairing import Context
 from zkscript.script.either import Data, is_zero, same_bytes
 
@@ -20,7 +20,7 @@ def message_name(index: int) -> str:
 
 
 @dataclass(frozen=True)
-class BlsStatement(Statement):
+class BlsStatement(Batchable):
     """One signature by each key on its own message, aggregated. The keys are all in one group.
 
     For an aggregate on one message, or a threshold signature, the one key is the group's.
@@ -28,6 +28,7 @@ class BlsStatement(Statement):
 
     scheme = "bls"
     witness = "signature"
+    subject = "messages"
 
     keys: tuple[Key, ...] = field(repr=False)
     messages: tuple[Message, ...]
@@ -63,7 +64,7 @@ class BlsStatement(Statement):
     def is_bound(self) -> bool:
         return "transaction" in self.messages
 
-    def write(self, context: Context) -> None:
+    def require(self, context: Context) -> Data:
         signed = [
             Signed(key, self._message(context, i), is_fixed=isinstance(self.messages[i], bytes))
             for i, key in enumerate(self.keys)
@@ -72,6 +73,22 @@ class BlsStatement(Statement):
         for a, b in combinations(signed, 2):
             context.machine.require(is_zero(same_bytes(a.message, b.message)), "messages are distinct")
         require_signature(context, self.tag, signed)
+        return signed[0].message
+
+    @property
+    def authority(self) -> object:
+        return self.keys, self.tag
+
+    def check_repeats(self, count: int) -> None:
+        if len(self.keys) > 1:
+            raise InputError(
+                'batch: each signature has one message; list the keys and messages under "items"'
+            )
+        if count > 1 and self.messages != ("spender",):
+            raise InputError(
+                "batch: the messages cannot differ, so one signature would count more than once; "
+                'make the message "spender", or give each its own key or message under "items"'
+            )
 
     def _message(self, context: Context, index: int) -> Data:
         source = self.messages[index]

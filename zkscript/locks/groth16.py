@@ -1,21 +1,25 @@
 """A lock that asks for a Groth16 proof."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 
 from zkscript.curves import Curve
 from zkscript.errors import InputError
 from zkscript.groth16 import VerificationKey, require_proof
-from zkscript.groth16.inputs import Fixed, Free, Sha256, Source, Transaction
+from zkscript.groth16.inputs import Fixed, Free, Sha256, Source, Transaction, width
+from zkscript.groth16.keys import MAX_INPUTS
 from zkscript.groth16.weak_keys import weaknesses
-from zkscript.locks.statement import Statement
+from zkscript.locks.batch import Batchable
 from zkscript.pairing import Context
+from zkscript.script.either import Data, to_little_endian
 
 
 @dataclass(frozen=True)
-class Groth16Statement(Statement):
+class Groth16Statement(Batchable):
     scheme = "groth16"
     witness = "proof"
+    subject = "public inputs"
 
     key: VerificationKey = field(repr=False)
     sources: tuple[Source, ...]
@@ -60,8 +64,30 @@ class Groth16Statement(Statement):
     def terms(self) -> dict[str, str]:
         return {f"Input {number}": str(source) for number, source in enumerate(self.sources, start=1)}
 
-    def write(self, context: Context) -> None:
-        require_proof(context, self.key, self.sources)
+    def require(self, context: Context) -> Data:
+        inputs = require_proof(context, self.key, self.sources)
+        with context.machine.part("distinct items"):
+            return reduce(add, [to_little_endian(inputs[i], 32) for i in self._chosen] or [b""])
+
+    @property
+    def _chosen(self) -> list[int]:
+        """The inputs that are up to the spender, counted from 0."""
+        return [i for i, source in enumerate(self.sources) if isinstance(source, Free | Sha256)]
+
+    @property
+    def authority(self) -> object:
+        return self.key
+
+    def check_repeats(self, count: int) -> None:
+        if count * (len(self.key.ic) - 1) > MAX_INPUTS:
+            raise InputError(
+                f"batch: would have over {MAX_INPUTS:,} public inputs in all, which is the limit"
+            )
+        if count > 1 << sum(width(self.sources[i], self.curve.r) for i in self._chosen):
+            raise InputError(
+                f"batch: the inputs cannot differ in {count} ways, so one proof would count more than once; "
+                "an input must be free, with enough bits, or sha256"
+            )
 
     @property
     def is_bound(self) -> bool:

@@ -1,17 +1,21 @@
 """What a lock asks its spender to show. Each scheme has one such class."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
 
 from zkscript.curves import Curve
 from zkscript.pairing import Context
 
 
 class Statement(ABC):
-    scheme: ClassVar[str]
-    """The scheme's name in the verifier file."""
-    witness: ClassVar[str]
-    """What the spender shows, as a noun."""
+    @property
+    @abstractmethod
+    def scheme(self) -> str:
+        """The scheme's name in the verifier file."""
+
+    @property
+    @abstractmethod
+    def witness(self) -> str:
+        """What the spender shows, as a noun."""
 
     @property
     @abstractmethod

@@ -45,6 +45,11 @@ def big_endian(data: Data) -> Whole:
     return data.big_endian() if isinstance(data, Bytes) else int.from_bytes(data, "big")
 
 
+def to_little_endian(value: Whole, size: int) -> Data:
+    """A number in [0, 256^size / 2) as exactly that many bytes, however the spender encoded it."""
+    return value.to_bytes(size, "little") if isinstance(value, int) else value.to_bytes(size)
+
+
 def to_big_endian(value: Whole, size: int) -> Data:
     """A number in [0, 256^size) as exactly that many bytes, however the spender encoded it."""
     if isinstance(value, int):

@@ -8,6 +8,7 @@ from zkscript.curves import BLS12_381, Point
 from zkscript.errors import InputError
 from zkscript.formats.files import about
 from zkscript.formats.json_fields import Fields, expect, natural
+from zkscript.formats.schemes.batch import with_batches
 from zkscript.formats.schemes.scheme import Document, Scheme, byte_string, compressed_hex, compressed_point
 from zkscript.locks.bls import BlsStatement, Message, message_name
 from zkscript.pairing.context import Given, point_values
@@ -119,4 +120,4 @@ def _signature(key: Key, fields: Fields) -> Key:
         )
 
 
-SCHEME = Scheme(_parse, _document, _parse_witness)
+SCHEME = with_batches(Scheme(_parse, _document, _parse_witness))

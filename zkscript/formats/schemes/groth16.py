@@ -2,6 +2,7 @@
 
 from zkscript.formats import snarkjs
 from zkscript.formats.json_fields import Fields, expect
+from zkscript.formats.schemes.batch import with_batches
 from zkscript.formats.schemes.scheme import Document, Scheme
 from zkscript.formats.terms import parse_source
 from zkscript.locks import Groth16Statement
@@ -21,4 +22,4 @@ def _document(statement: Groth16Statement) -> dict[str, object]:
     }
 
 
-SCHEME = Scheme(_parse, _document)
+SCHEME = with_batches(Scheme(_parse, _document))

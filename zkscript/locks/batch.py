@@ -1,0 +1,143 @@
+"""A lock that asks for several proofs or signatures in one spend. docs/batches.md describes it."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from zkscript.curves import Curve
+from zkscript.errors import InputError
+from zkscript.locks.statement import Statement
+from zkscript.pairing import Context
+from zkscript.pairing.scope import Scope
+from zkscript.script.either import Data, is_zero, same_bytes
+
+MAX_BATCH = 32
+
+
+class Batchable(Statement):
+    """A statement that can be an item of a batch."""
+
+    subject: str
+    """What one witness is about and another under the same key is not, as a plural noun."""
+
+    @abstractmethod
+    def require(self, context: Context) -> Data:
+        """The check. Gives the subject of the witness, in bytes that are equal for equal subjects."""
+
+    @property
+    @abstractmethod
+    def authority(self) -> object:
+        """What a witness is checked against. Items for which this differs may have the same subject."""
+
+    @abstractmethod
+    def check_repeats(self, count: int) -> None:
+        """Raise InputError unless a batch can hold this statement that many times."""
+
+    def write(self, context: Context) -> None:
+        self.require(context)
+
+
+@dataclass(frozen=True)
+class BatchStatement(Statement):
+    """Each item is checked on its own, and no two under one key have the same subject."""
+
+    items: tuple[Batchable, ...]
+
+    def __post_init__(self) -> None:
+        for item in self.items:
+            item.check_repeats(self.items.count(item))
+
+    @property
+    def scheme(self) -> str:
+        return self.items[0].scheme
+
+    @property
+    def witness(self) -> str:
+        return f"batch of {self.items[0].witness}s"
+
+    @property
+    def curve(self) -> Curve:
+        return self.items[0].curve
+
+    @property
+    def is_uniform(self) -> bool:
+        return all(item == self.items[0] for item in self.items)
+
+    def label(self, index: int) -> str:
+        return f"{self.items[index].witness} {index + 1}"
+
+    def prefix(self, index: int) -> str:
+        """What the names of an item's hints and checks start with."""
+        return f"{self.label(index)}: "
+
+    @property
+    def title(self) -> str:
+        return f"a batch of {len(self.items)}: {'; '.join(dict.fromkeys(item.title for item in self.items))}"
+
+    @property
+    def demand(self) -> str:
+        first, count = self.items[0], len(self.items)
+        demands = ", or ".join(dict.fromkeys(item.demand for item in self.items))
+        if self.is_uniform:
+            return f"{count} {first.witness}s for different {first.subject}, each {demands}"
+        return (
+            f"{count} {first.witness}s, for different {first.subject} where they share a key, "
+            f"each as its item asks: {demands}"
+        )
+
+    def write(self, context: Context) -> None:
+        scopes = [Scope(context, self.prefix(i)) for i in range(len(self.items))]
+        subjects = [item.require(scope) for item, scope in zip(self.items, scopes, strict=True)]
+        # Without this, one witness given several times would do.
+        with context.machine.part("distinct items"):
+            for (i, a), (j, b) in combinations(enumerate(self.items), 2):
+                if a.authority == b.authority:
+                    check = f"{self.label(i)} and {self.label(j)} are for different {a.subject}"
+                    context.machine.require(is_zero(same_bytes(subjects[i], subjects[j])), check)
+        context.require_all([equation for scope in scopes for equation in scope.equations])
+
+    @property
+    def terms(self) -> dict[str, str]:
+        shared = self.items[0].terms if self.is_uniform else {}
+        return {"Batch": str(len(self.items)), **shared}
+
+    @property
+    def is_bound(self) -> bool:
+        return any(item.is_bound for item in self.items)
+
+    @property
+    def is_witness_public(self) -> bool:
+        return all(item.is_witness_public for item in self.items)
+
+    @property
+    def weakness(self) -> str | None:
+        return next(filter(None, (item.weakness for item in self.items)), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(warning for item in self.items for warning in item.warnings))
+
+
+def check_count(count: object) -> int:
+    if type(count) is not int or not 1 <= count <= MAX_BATCH:
+        raise InputError(f"batch: must be a whole number from 1 to {MAX_BATCH}")
+    return count
+
+
+def batch_of(items: Sequence[Statement]) -> Statement:
+    """A batch of one is the plain lock."""
+    if check_count(len(items)) == 1:
+        return items[0]
+    batchable = tuple(item for item in items if isinstance(item, Batchable))
+    if len(batchable) < len(items):
+        raise InputError("batch: only the schemes groth16 and bls have batches")
+    return BatchStatement(batchable)
+
+
+def repeated(statement: Statement, count: int) -> Statement:
+    return batch_of([statement] * check_count(count))
+
+
+def items_of(statement: Statement) -> Sequence[Statement]:
+    return statement.items if isinstance(statement, BatchStatement) else [statement]
