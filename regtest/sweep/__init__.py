@@ -1,6 +1,6 @@
 """Measures the size and validation time of scripts on a node, and reports them beside the paper's.
 
-Only `subjects` and `building` know how scripts are generated. The rest takes them as bytes.
+Only `subjects`, `building` and `batches` know how scripts are generated. The rest takes them as bytes.
 """
 
 from regtest.sweep.building import DEFAULT_THRESHOLDS, METHODS, build_cases

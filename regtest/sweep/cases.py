@@ -24,6 +24,8 @@ class Case:
     longest_number: int | None = None
     form: str = ""
     """The variant of the method that the threshold chose."""
+    batch: int | None = None
+    """The items that the lock checks, if it is measured against their number and not the threshold."""
 
     def __post_init__(self) -> None:
         if not self.unlocks:
@@ -38,6 +40,7 @@ class Unbuilt:
     method: str
     threshold: int
     reason: str
+    batch: int | None = None
 
 
 def compared_case(script: str, name: str, lock: StrPath, unlock: StrPath) -> Case:

@@ -75,7 +75,7 @@ def measure(
     points = tuple(
         _point(case, trials[case.lock, case.unlocks])
         if isinstance(case, Case)
-        else Point(case.script, case.method, case.threshold, "not generated", case.reason)
+        else Point(case.script, case.method, case.threshold, "not generated", case.reason, batch=case.batch)
         for case in cases
     )
     date = datetime.now(timezone.utc).date().isoformat()
@@ -106,4 +106,5 @@ def _point(case: Case, trial: _Trial) -> Point:
         peer_checked=trial.peer_checked,
         longest_number=case.longest_number,
         form=case.form,
+        batch=case.batch,
     )

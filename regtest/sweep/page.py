@@ -12,7 +12,9 @@ from regtest.sweep.measuring import NEAR_LIMIT_SECONDS
 from regtest.sweep.results import Results, alike
 
 
-def as_html(results: Results, prices: Prices, images: Mapping[str, Mapping[str, bytes]]) -> str:
+def as_html(
+    results: Results, prices: Prices, images: Mapping[str, Mapping[str, bytes]], batch_image: bytes | None
+) -> str:
     """`images` holds each script's plots, by kind."""
     environment = Environment(
         loader=PackageLoader("regtest.sweep"),
@@ -43,5 +45,11 @@ def as_html(results: Results, prices: Prices, images: Mapping[str, Mapping[str, 
         for script, points in results.by_script().items()
     ]
     return environment.get_template("report.html").render(
-        results=results, prices=prices, scripts=scripts, paper=paper, rule=RULE, near_limit=NEAR_LIMIT_SECONDS
+        results=results,
+        prices=prices,
+        scripts=scripts,
+        batch_image=batch_image,
+        paper=paper,
+        rule=RULE,
+        near_limit=NEAR_LIMIT_SECONDS,
     )

@@ -240,3 +240,48 @@ def draw(script: str, points: Sequence[Point]) -> dict[str, bytes]:
             paint(plot)
             images[kind] = plot.png()
     return images
+
+
+def draw_batches(points: Sequence[Point]) -> bytes | None:
+    """A PNG image of the bytes and the time for each item against the batch's size, if any was timed."""
+    timed = [point for point in points if point.seconds]
+    if not timed:
+        return None
+    sizes, colour = [point.batch or 1 for point in timed], _METHOD_COLOURS[timed[0].method]
+    with style.context(["default", _STYLE]):
+        figure = Figure(figsize=(9.6, 4.3), layout="constrained")
+        figure.suptitle(f"{wording.title(timed[0].script)}: {timed[0].method}", color=_GREY, size=10)
+        panels: list[tuple[str, list[float], Callable[[float], str]]] = [
+            ("Lock plus unlock, per item", [point.bytes_per_item for point in timed], wording.size),
+            ("Validation time, per item", [point.seconds_per_item for point in timed], wording.milliseconds),
+        ]
+        for axes, (title, values, label) in zip(figure.subplots(ncols=2), panels, strict=True):
+            axes.set(title=title, xlabel="items in the batch")
+            _per_item(axes, timed, values, label)
+        fastest, slowest = ([end(p.seconds) / (p.batch or 1) for p in timed] for end in (min, max))
+        axes.vlines(sizes, fastest, slowest, color=colour, alpha=0.35, linewidth=2)
+        axes.set_ylim(0, 1.15 * max(slowest))
+        counts = [sizes[0] / 1.3 * (1.69 * sizes[-1] / sizes[0]) ** (i / 50) for i in range(51)]
+        limit = [policy.MAX_VALIDATION_SECONDS / count for count in counts]
+        axes.plot(counts, limit, ":", color=_RED, linewidth=1.2, label="policy limit, shared by the items")
+        axes.legend(loc="lower left")
+        image = io.BytesIO()
+        figure.savefig(image, format="png", dpi=180)
+    return image.getvalue()
+
+
+def _per_item(
+    axes: Axes, points: Sequence[Point], values: Sequence[float], label: Callable[[float], str]
+) -> None:
+    sizes, colour = [point.batch or 1 for point in points], _METHOD_COLOURS[points[0].method]
+    axes.plot(sizes, values, "o-", color=colour)
+    for size, value in zip(sizes, values, strict=True):
+        note = axes.annotate(label(value), (size, value), (0, -9), textcoords="offset points")
+        note.set(ha="center", va="top", color=colour, size=9, backgroundcolor="#ffffffc0")
+    if rejected := [i for i, point in enumerate(points) if point.status == "rejected"]:
+        (crosses,) = axes.plot([sizes[i] for i in rejected], [values[i] for i in rejected], "x", color=_RED)
+        crosses.set(markersize=9, markeredgewidth=2, label="rejected by the node")
+    axes.set(xscale="log", xlim=(sizes[0] / 1.3, sizes[-1] * 1.3), ylim=(0, 1.15 * max(values)))
+    axes.set_xticks(sizes, [str(size) for size in sizes])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: label(value)))

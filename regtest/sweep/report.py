@@ -25,21 +25,24 @@ def prepare_directory(directory: Path) -> None:
 
 
 def write_report(results: Results, directory: Path, prices: Prices = _PAPER_PRICES) -> list[Path]:
-    """Writes report.html, sweep.csv, sweep.json and three plots a script. Returns the paths in that order."""
+    """Writes report.html, sweep.csv, sweep.json and the plots. Returns the paths in that order."""
     # These load matplotlib and jinja2, which no other command should wait for.
     from regtest.sweep.page import as_html
-    from regtest.sweep.plots import draw
+    from regtest.sweep.plots import draw, draw_batches
 
     if not results.points:
         raise InputError("the sweep has no points to report")
     images = {script: draw(script, points) for script, points in results.by_script().items()}
+    batch_image = draw_batches(results.batches)
     files = {
-        "report.html": as_html(results, prices, images).encode(),
+        "report.html": as_html(results, prices, images, batch_image).encode(),
         "sweep.csv": as_csv(results).encode(),
         "sweep.json": as_json(results, prices).encode(),
     }
     for stem, plots in zip(_stems(images), images.values(), strict=True):
         files |= {f"{stem}-{kind}.png": image for kind, image in plots.items()}
+    if batch_image:
+        files["batches.png"] = batch_image
     prepare_directory(directory)
     with about(directory):
         write_together({directory / name: content for name, content in files.items()})

@@ -32,6 +32,8 @@ class Point:
     """Whether a second node was asked about the time limit."""
     longest_number: int | None = None
     form: str = ""
+    batch: int | None = None
+    """The items that the lock checks, if it is measured against their number and not the threshold."""
 
     @property
     def total_bytes(self) -> int:
@@ -41,6 +43,14 @@ class Point:
     def median_seconds(self) -> float:
         """Defined only for a point that has times."""
         return statistics.median(self.seconds)
+
+    @property
+    def bytes_per_item(self) -> int:
+        return round(self.total_bytes / (self.batch or 1))
+
+    @property
+    def seconds_per_item(self) -> float:
+        return self.median_seconds / (self.batch or 1)
 
 
 @dataclass(frozen=True)
@@ -61,11 +71,17 @@ class Results:
 
     def by_script(self) -> dict[str, list[Point]]:
         """Scripts and methods keep the order in which they came. Thresholds rise."""
-        methods = list(dict.fromkeys(point.method for point in self.points))
-        groups: dict[str, list[Point]] = {point.script: [] for point in self.points}
-        for point in sorted(self.points, key=lambda p: (methods.index(p.method), p.threshold or 0)):
+        points = [point for point in self.points if point.batch is None]
+        methods = list(dict.fromkeys(point.method for point in points))
+        groups: dict[str, list[Point]] = {point.script: [] for point in points}
+        for point in sorted(points, key=lambda p: (methods.index(p.method), p.threshold or 0)):
             groups[point.script].append(point)
         return groups
+
+    @property
+    def batches(self) -> list[Point]:
+        """The points that are measured against the size of the batch, and are not among the scripts."""
+        return [point for point in self.points if point.batch is not None]
 
 
 def alike(points: Iterable[Point]) -> list[list[Point]]:

@@ -50,11 +50,14 @@ def as_document(results: Results, prices: Prices) -> dict[str, object]:
 
 
 def _records(results: Results) -> list[dict[str, object]]:
-    return [
+    scripts = [
         _record(point)
         | {"on_frontier": point in frontier(points), "recommended": point == recommended(points)}
         for points in results.by_script().values()
         for point in points
+    ]
+    return scripts + [
+        _record(point) | {"on_frontier": None, "recommended": None} for point in results.batches
     ]
 
 
@@ -79,6 +82,9 @@ def _record(point: Point) -> dict[str, object]:
         "max_seconds": max(seconds, default=None),
         "seconds": seconds,
         "peer_checked": point.peer_checked,
+        "batch": point.batch,
+        "bytes_per_item": point.bytes_per_item if point.batch and built else None,
+        "seconds_per_item": round(point.seconds_per_item, 6) if point.batch and seconds else None,
     }
 
 

@@ -25,6 +25,7 @@ from regtest.sweep import (
     wording,
     write_report,
 )
+from regtest.sweep.batches import DEFAULT_BATCHES, batch_subjects, build_batch_cases, trapdoor_subject
 from regtest.sweep.paper import groth16_label
 from regtest.sweep.results import alike
 from regtest.sweep.tables import as_document
@@ -36,6 +37,7 @@ from zkscript.errors import InputError
 from zkscript.formats import read_key, read_verifier
 from zkscript.formats.sizes import parse_size
 from zkscript.formats.verifier_file import is_verifier_file
+from zkscript.locks.batch import MAX_BATCH
 from zkscript.pairing import Method
 
 _PAPER = Prices()
@@ -71,6 +73,14 @@ _PAPER = Prices()
     metavar="SCRIPT,...",
     type=Listed(click.Choice(PAPER_SUBJECTS, case_sensitive=False)),
     help=f"With no KEY, which of the paper's scripts to measure. Default: {','.join(PAPER_SUBJECTS)}.",
+)
+@click.option(
+    "--batch",
+    "batch_sizes",
+    metavar="N,...",
+    type=Listed(click.IntRange(1, MAX_BATCH)),
+    help="Also measure batches of these sizes, which takes that many different proofs. "
+    f"Default: {','.join(map(str, DEFAULT_BATCHES))} with no KEY and no --scripts, else none.",
 )
 @click.option(
     "--rounds",
@@ -112,6 +122,7 @@ def sweep(
     thresholds: tuple[int, ...],
     methods: tuple[Method, ...],
     scripts: tuple[str, ...] | None,
+    batch_sizes: tuple[int, ...] | None,
     rounds: int | None,
     compare: tuple[tuple[str, str, str], ...],
     fee_rate: tuple[float, ...],
@@ -125,7 +136,7 @@ def sweep(
 
     Spends each lock on a throw-away regtest node, and writes report.html, sweep.csv, sweep.json and
     PNG plots. With no KEY, measures the paper's three scripts, which takes a few minutes: a pairing,
-    and Groth16 with one and with two public inputs.
+    and Groth16 with one and with two public inputs. Batches then use a key made from a throw-away trapdoor.
 
     \b
     Examples:
@@ -136,6 +147,8 @@ def sweep(
         raise InputError("--scripts chooses among the bundled scripts, so it cannot go with a KEY")
     prices = Prices(fee_rate, gas_price, bsv_price, eth_price)
     subjects = [_own_subject(*paths)] if paths else [PAPER_SUBJECTS[s]() for s in scripts or PAPER_SUBJECTS]
+    sizes = batch_sizes or (() if paths or scripts else DEFAULT_BATCHES)
+    batches = batch_subjects(subjects[0] if paths else trapdoor_subject(max(sizes)), sizes) if sizes else {}
     labels = [subject.label for subject in subjects]
     beside = GROTH16_ONE_INPUT if GROTH16_ONE_INPUT in labels else labels[0]
     compared = [compared_case(beside, *arguments) for arguments in compare]
@@ -144,6 +157,7 @@ def sweep(
 
     with progress("Generating") as advance:
         cases = [*build_cases(subjects, methods, thresholds, advance), *compared]
+        cases += build_batch_cases(batches, methods, thresholds, advance)
     if not any(isinstance(case, Case) for case in cases):
         raise InputError("--thresholds: none is long enough for method packed; add 2kB, or method tower")
     with progress("Starting a regtest node") as advance, RegtestNode(program) as node:
@@ -180,15 +194,31 @@ def _show(results: Results) -> None:
         rows = [_row(run, recommended(points)) for run in alike(points)]
         show_table((wording.title(script), "Threshold", "Lock + unlock", "Node time", ""), rows, "<<>><")
         click.echo()
+    if batches := results.batches:
+        heading = (f"Batches of {batches[0].script}", "Bytes per item", "Time per item", "")
+        show_table(heading, [*map(_batch_row, batches)], "<>><")
+        click.echo()
+
+
+def _batch_row(point: Point) -> tuple[str, ...]:
+    return (
+        str(point.batch),
+        f"{point.bytes_per_item:,} B" if point.total_bytes else "",
+        wording.milliseconds(point.seconds_per_item) if point.seconds else "",
+        _refusal(point),
+    )
+
+
+def _refusal(point: Point) -> str:
+    return "" if point.status == "accepted" else f"{point.status}: {point.reason}"
 
 
 def _row(run: Sequence[Point], best: Point | None) -> tuple[str, ...]:
     point = run[0]
-    refusal = "" if point.status == "accepted" else f"{point.status}: {point.reason}"
     return (
         point.method,
         wording.thresholds(run),
         f"{point.total_bytes:,} B" if point.total_bytes else "",
         wording.milliseconds(point.median_seconds) if point.seconds else "",
-        "recommended" if best in run else refusal,
+        "recommended" if best in run else _refusal(point),
     )
