@@ -42,6 +42,7 @@ class Recorder(Machine):
         return value % limit
 
     def _take(self, name: str, kind: type[T], solved: T | None) -> T:
+        name = self._prefix + name
         value = self._given.get(name, solved)
         if not isinstance(value, kind):
             raise InputError(f"{name}: is missing, or is not {'a number' if kind is int else 'bytes'}")
@@ -57,4 +58,4 @@ class Recorder(Machine):
 
     def require(self, condition: Whole, check: str) -> None:
         if not condition and self.failed_check is None:
-            self.failed_check = check
+            self.failed_check = self._prefix + check

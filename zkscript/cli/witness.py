@@ -93,12 +93,12 @@ def _read_batch(batch: BatchStatement, files: Sequence[str], data: Numbered, for
         if len(paths) != count:
             raise click.UsageError(f"Give --data {number}=FILE {count} times, in the order of the proofs.")
     size = len(files) // count
-    return [
-        read_witness(
-            item, files[i * size : (i + 1) * size], [(n, paths[i]) for n, paths in hashed.items()], format
-        )
-        for i, item in enumerate(batch.items)
-    ]
+    witnesses = []
+    for i, item in enumerate(batch.items):
+        own_data = [(number, paths[i]) for number, paths in hashed.items()]
+        with about(f"{batch.label(i)} of {count}"):
+            witnesses.append(read_witness(item, files[i * size : (i + 1) * size], own_data, format))
+    return witnesses
 
 
 def read_hashed_data(data: Numbered) -> dict[int, bytes]:

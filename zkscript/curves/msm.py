@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from zkscript.curves.points import G1, Group, Projective
-from zkscript.fields import Fq, Machine
-from zkscript.script import Program, Residue
+from zkscript.fields import Fq, Machine, ScriptMachine
+from zkscript.script import Residue
 from zkscript.script.either import Whole
 from zkscript.script.tables import Table
 
@@ -66,7 +67,6 @@ class _PointTable:
     ) -> None:
         self._group, self._machine = group, machine
         self._entries = [group.lift(None)]
-        self._columns: list[Table] = []
         for point in points:
             for bit in range(window):
                 point = self._tidy(group.double(point)) if bit else point
@@ -77,7 +77,10 @@ class _PointTable:
         is_known = all(c.is_known() for c in (point.x, point.y, point.z))
         return self._group.lift(self._group.affine(point)) if is_known else point
 
-    def _tables(self, program: Program) -> list[Table]:
+    @cached_property
+    def _columns(self) -> list[Table]:
+        assert isinstance(self._machine, ScriptMachine)
+        program = self._machine.program
         columns = zip(*((p.x.value, p.y.value, p.z.value) for p in self._entries), strict=True)
         return [
             Table(program, [c.number() if isinstance(c, Residue) else program.number(c) for c in column])
@@ -88,7 +91,6 @@ class _PointTable:
         if isinstance(index, int):
             return self._entries[index]
         tower = self._group.b.tower
-        self._columns = self._columns or self._tables(index.program)
         return Projective(
             *(Fq(tower, self._machine.scalar(column.lookup(index))) for column in self._columns)
         )

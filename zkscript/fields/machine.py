@@ -1,7 +1,7 @@
 """Where a formula runs: off chain, where it computes its hints, or in a script, where it checks them."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 
 from zkscript.fields.tower import Element, F
@@ -16,6 +16,17 @@ class Machine:
 
     A hint's `solve` computes it off chain. A hint without one is part of the spender's witness.
     """
+
+    _prefix = ""
+
+    @contextmanager
+    def prefixed(self, prefix: str) -> Iterator[None]:
+        """Start the name of every hint and check made inside with this."""
+        outer, self._prefix = self._prefix, prefix
+        try:
+            yield
+        finally:
+            self._prefix = outer
 
     def hint(self, like: F, name: str, check: str = HINT_RANGE, solve: Callable[[], F] | None = None) -> F:
         """An element of the same field as `like`, with each coordinate held below q by that check."""
@@ -67,13 +78,14 @@ class ScriptMachine(Machine):
         self.modulus, self.program = modulus, modulus.program
 
     def hint(self, like: F, name: str, check: str = HINT_RANGE, solve: Callable[[], F] | None = None) -> F:
-        return like.with_scalars([self.modulus.hint(each, check) for each in coordinate_names(name, like)])
+        names = coordinate_names(self._prefix + name, like)
+        return like.with_scalars([self.modulus.hint(each, self._prefix + check) for each in names])
 
     def number(self, name: str, limit: Whole, check: str, solve: Callable[[], int] | None = None) -> Number:
-        return self.program.hint(name, limit, check)
+        return self.program.hint(self._prefix + name, limit, self._prefix + check)
 
     def data(self, name: str, honest_size: int = 0) -> Data:
-        return self.program.data_hint(name, honest_size)
+        return self.program.data_hint(self._prefix + name, honest_size)
 
     def scalar(self, value: Whole) -> Scalar:
         return value if isinstance(value, int) else self.modulus.residue(value % self.modulus.number)
@@ -87,7 +99,7 @@ class ScriptMachine(Machine):
 
     def require(self, condition: Whole, check: str) -> None:
         if isinstance(condition, Number) or not condition:
-            self.program.require(self.program.number(condition), check)
+            self.program.require(self.program.number(condition), self._prefix + check)
 
     def require_zero(self, value: Element, check: str) -> None:
         for number in self._numbers(value):

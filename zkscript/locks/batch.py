@@ -9,7 +9,7 @@ from zkscript.curves import Curve
 from zkscript.errors import InputError
 from zkscript.locks.statement import Statement
 from zkscript.pairing import Context
-from zkscript.pairing.scope import Scope
+from zkscript.pairing.scope import run_scoped
 from zkscript.script.either import Data, is_zero, same_bytes
 
 MAX_BATCH = 32
@@ -87,15 +87,15 @@ class BatchStatement(Statement):
         )
 
     def write(self, context: Context) -> None:
-        scopes = [Scope(context, self.prefix(i)) for i in range(len(self.items))]
-        subjects = [item.require(scope) for item, scope in zip(self.items, scopes, strict=True)]
+        runs = [run_scoped(context, self.prefix(i), item.require) for i, item in enumerate(self.items)]
+        subjects = [subject for subject, _ in runs]
         # Without this, one witness given several times would do.
         with context.machine.part("distinct items"):
             for (i, a), (j, b) in combinations(enumerate(self.items), 2):
                 if a.authority == b.authority:
                     check = f"{self.label(i)} and {self.label(j)} are for different {a.subject}"
                     context.machine.require(is_zero(same_bytes(subjects[i], subjects[j])), check)
-        context.require_all([equation for scope in scopes for equation in scope.equations])
+        context.require_all([equation for _, equations in runs for equation in equations])
 
     @property
     def terms(self) -> dict[str, str]:
