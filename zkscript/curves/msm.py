@@ -19,6 +19,10 @@ class Term:
     scalar: Number | int
     bits: int
 
+    def __post_init__(self) -> None:
+        if isinstance(self.scalar, Number) and (self.scalar.lo < 0 or self.scalar.hi >> self.bits):
+            raise ValueError(f"a scalar must provably be a natural number of at most {self.bits} bits")
+
 
 @dataclass(frozen=True)
 class Combination:

@@ -103,7 +103,7 @@ class Program:
         """The constant with `teeth` one bits, `spacing` bits apart, from bit 0 up."""
         if teeth <= 2:
             return self.number(1) if teeth == 1 else self.number(1 << spacing) + 1
-        if op.length(1 << spacing * teeth) > self.threshold:
+        if spacing == 1 or op.length(1 << spacing * teeth) > self.threshold:
             return self.comb(spacing, teeth - 1) + (1 << spacing * (teeth - 1))
         # 2^(spacing·teeth) leaves a remainder of 1, which the division drops.
         return self.number(1 << spacing * teeth) // (self.number(1 << spacing) - 1)
@@ -122,7 +122,8 @@ class Program:
         """Mark an unrolled loop, so that what its steps keep fetching is first moved near the top."""
         start = self.tick()
         yield
-        self.loops.append(range(start, self.tick()))
+        earlier = [loop for loop in self.loops if loop.start < start]  # one inside it is part of it
+        self.loops = [*earlier, range(start, self.tick())]
 
     @contextmanager
     def at(self, order: int) -> Iterator[None]:

@@ -110,6 +110,8 @@ class DigitStream:
             raise ValueError("rows must be read in order")
         entries: dict[int, Number] = {}
         while self._slices and self._slices[-1][0] == row:
+            if self._program.alt_stack_users[-1] is not self._last_user:
+                raise ValueError("another stream has used the alt stack since this one did")
             _, i, width = self._slices.pop()
             rest = (self._program.number(width), op.SPLIT, op.TOALT) if self._slices else ()
             entries[i] = Lookup(self._tables[i][0], (op.FROMALT, *rest, op.BIN2NUM), has_depth=True)
@@ -120,6 +122,7 @@ class DigitStream:
         users = self._program.alt_stack_users
         item.after += tuple(users[-1:])
         users.append(item)
+        self._last_user = item
 
 
 def polynomial(coefficients: Sequence[Number], x: Number | int) -> Number:
