@@ -1,0 +1,47 @@
+"""Parameter lists. Tests of one curve and form run in one worker, which compiles their lock once."""
+
+import pytest
+
+from zkscript.curves import BLS12_381, CURVES
+from zkscript.pairing import Form
+
+EXHAUSTIVE = pytest.mark.exhaustive
+
+each_curve = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
+each_ring = pytest.mark.parametrize(
+    ("curve", "lanes"),
+    [
+        pytest.param(curve, lanes, id=f"{curve.name}-{lanes.count}-lane")
+        for curve in CURVES.values()
+        for lanes in curve.rings
+    ],
+)
+
+
+def group(curve, form):
+    return pytest.mark.xdist_group(f"{curve.name}-{form.value}")
+
+
+def each_form(*forms, slow=False):
+    """Every curve in these forms, by default all.
+
+    A slow test runs in each form on BLS12-381, and leaves other curves' larger forms to `-m exhaustive`.
+    """
+
+    def marks(curve, form):
+        is_spared = slow and curve is not BLS12_381 and form is not Form.TWO_LANES
+        return [group(curve, form), *[EXHAUSTIVE] * is_spared]
+
+    return pytest.mark.parametrize(
+        ("curve", "form"),
+        [
+            pytest.param(curve, form, id=f"{curve.name}-{form.value}", marks=marks(curve, form))
+            for curve in CURVES.values()
+            for form in forms or Form
+        ],
+    )
+
+
+def in_turn(index, curve):
+    """Marks that give slow case number `index` to one curve, and leave the rest to `-m exhaustive`."""
+    return [] if list(CURVES.values())[index % len(CURVES)] is curve else [EXHAUSTIVE]

@@ -1,0 +1,68 @@
+"""Groth16 locks, compiled once in a session, and unlock values that pass through no validation."""
+
+import gc
+from functools import cache
+
+from unlock_builders.gradients import Recorder
+from unlock_builders.layout import equation_hints, lay_out, point_values
+from zkscript.groth16 import equation, input_name, require_proof
+from zkscript.pairing import Form, compile_smallest
+from zkscript.pairing.tower_method import easy_part, miller_value
+
+THRESHOLDS = {Form.TWO_LANES: None, Form.ONE_LANE: 2000, Form.TOWER: 2000}
+"""A threshold at which each form is its method's smallest."""
+
+
+def compile_in(curve, write, method, threshold):
+    """`compile_smallest`, without the collector's many passes over a graph that is all alive."""
+    gc.disable()
+    try:
+        return compile_smallest(curve, write, method, threshold)
+    finally:
+        gc.enable()
+
+
+def compile_form(curve, write, form):
+    chosen, script = compile_in(curve, write, form.method, THRESHOLDS[form])
+    assert chosen is form
+    return script
+
+
+@cache
+def lock(key, form):
+    return compile_form(key.curve, lambda script: require_proof(script, key), form)
+
+
+class Liar(Recorder):
+    """Adds `errors[name]` to the quotient of that name, and computes every later hint to fit."""
+
+    def __init__(self, errors=None):
+        super().__init__()
+        self._errors = errors or {}
+
+    def divide(self, numerator, denominator, name, check):
+        one = denominator.constant(1)
+        quotient = one if denominator.is_zero() else numerator / denominator
+        return super().divide(quotient + self._errors.get(name, one - one), one, name, check)
+
+
+def unlock_values(key, form, a, b, c, inputs):
+    """Every value by name. The points may be any pairs of coordinates, and the inputs any naturals."""
+    claim = equation(key, a, b, c, inputs)
+    values = point_values(A=a, B=b, C=c) | {input_name(i): value for i, value in enumerate(inputs)}
+    if form is not Form.TOWER:
+        return values | equation_hints(claim, form)
+    machine = Liar()
+    easy_part(miller_value(key.curve, claim.pairs, machine), machine)
+    return values | machine.hints
+
+
+def honest_values(key, form, proof, inputs):
+    """The same from the builders alone."""
+    values = point_values(A=proof.a, B=proof.b, C=proof.c)
+    values |= {input_name(i): value for i, value in enumerate(inputs)}
+    return values | equation_hints(equation(key, proof.a, proof.b, proof.c, inputs), form)
+
+
+def honest_unlock(script, key, form, proof, inputs):
+    return lay_out(script.hints, honest_values(key, form, proof, inputs))
