@@ -95,6 +95,11 @@ def test_a_peer_with_the_same_policy_judges_the_slow_points(bitcoind: Path) -> N
     assert steps == [(0, 3), (1, 3), (2, 3), (3, 5), (4, 5), (5, 5)]
 
 
+def test_a_long_script_goes_to_a_peer_however_fast_it_ran(node: RegtestNode, spends: Spends) -> None:
+    (point,) = measure(node, [case(bytes(Script() << bytes(350_000) << Ops.OP_DROP), ONE)], rounds=1).points
+    assert (point.seconds, point.peer_checked) == ((0.01,), True)
+
+
 def test_there_must_be_something_to_time(node: RegtestNode) -> None:
     with pytest.raises(InputError, match="at least one round"):
         measure(node, [case(IS_TWO, TWO)], rounds=0)

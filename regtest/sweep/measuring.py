@@ -12,10 +12,11 @@ from regtest.sweep.cases import Case, Unbuilt
 from regtest.sweep.results import Point, Results, this_machine
 from zkscript import policy
 from zkscript.errors import InputError
+from zkscript.script.cost import peer_overhead_seconds
 
 DEFAULT_ROUNDS = 5
 NEAR_LIMIT_SECONDS = 0.75 * policy.MAX_VALIDATION_SECONDS
-"""A spend with any run this slow is put to a peer, since only a peer applies the time limit."""
+"""A spend that could take a peer this long is put to one, since only a peer applies the time limit."""
 
 Progress = Callable[[int, int, str], object]
 """Takes the steps done, the steps in all, and what comes next. The total grows if a peer is needed."""
@@ -39,7 +40,9 @@ class _Trial:
             self.rejection = rejected.reason
 
     def is_near_limit(self) -> bool:
-        return self.rejection is None and max(self.runs)[0] >= NEAR_LIMIT_SECONDS
+        if self.rejection is not None:
+            return False
+        return max(self.runs)[0] + peer_overhead_seconds(self.case.lock) >= NEAR_LIMIT_SECONDS
 
 
 def measure(

@@ -101,7 +101,7 @@ class _Plot:
             self._line(series.name, sizes, times, "D" if series.compared else "o", series.colour)
             for point in _apart(series.points):
                 label = f"at {wording.threshold(point.threshold or 0)}"
-                self._note(label, point.total_bytes, min(point.seconds), series.colour)
+                self._note(label, point.total_bytes, point.median_seconds, series.colour, "left")
         self._rejected(timed, lambda point: point.total_bytes, lambda point: point.median_seconds)
         if len(best := frontier(timed)) > 1:
             sizes, times = [p.total_bytes for p in best], [p.median_seconds for p in best]
@@ -163,10 +163,10 @@ class _Plot:
         self._legend.append((line, label))
         return line
 
-    def _note(self, text: str, x: float, y: float, colour: str) -> None:
+    def _note(self, text: str, x: float, y: float, colour: str, align: str = "center") -> None:
         """Under the point, clear of the limit and of the scripts from elsewhere, which tend to lie above."""
-        note = self.axes.annotate(text, (x, y), (0, -7), textcoords="offset points")
-        note.set(ha="center", va="top", color=colour, size=9)
+        note = self.axes.annotate(text, (x, y), (3, -7), textcoords="offset points")
+        note.set(ha=align, va="top", color=colour, size=9)
 
     def _spread(self, series: _Series, x: Callable[[Point], float]) -> None:
         """One bar for each measurement, however many thresholds share it."""

@@ -45,7 +45,7 @@ class CompiledScript:
     longest_number: int
     """No number is longer than this many bytes in a run that passes the range checks."""
     milliseconds: int
-    """An estimate of the time that a slow node takes to validate a spend."""
+    """An estimate of the time that a slow node takes to validate a spend from a peer."""
     stack_bytes: int
     """The most stack memory that a relayed spend uses, counting data of unknown length as empty."""
 

@@ -28,7 +28,7 @@ def compile_program(program: Program) -> CompiledScript:
         hints=tuple(hints),
         unlock_size=sum(len(op.push(bytes(item_size(hint)))) for hint in hints.values()),
         longest_number=program.longest_number,
-        milliseconds=estimate_milliseconds(graph),
+        milliseconds=estimate_milliseconds(graph, listing.code),
         stack_bytes=stack_bytes,
     )
 
