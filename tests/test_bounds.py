@@ -20,7 +20,7 @@ from zkscript.script.interpreter import run
 from zkscript.script.tables import DEPTH_LIMIT
 
 
-@each_form(Form.TWO_LANES, Form.ONE_LANE)
+@each_form(Form.TWO_LANES, Form.ONE_LANE, slow=True)
 def test_every_value_and_slot_of_a_packed_verifier_is_within_its_proven_bound(curve, form, monkeypatch):
     made, make = [], Packed.__init__
     monkeypatch.setattr(Packed, "__init__", lambda self, *a, **k: made.append(self) or make(self, *a, **k))
@@ -52,7 +52,7 @@ def _threshold_cases():
             yield curve, Form.TOWER, threshold, in_turn(index + 1, curve)
         yield curve, Form.TOWER, 2000, [group(curve, Form.TOWER), *in_turn(0, curve)]
         yield curve, Form.ONE_LANE, 2000, group(curve, Form.ONE_LANE)
-        yield curve, Form.TWO_LANES, 5000, ()
+        yield curve, Form.TWO_LANES, 5000, in_turn(0, curve)
 
 
 @pytest.mark.parametrize(

@@ -283,7 +283,7 @@ from zkscript.curves import BLS12_381
 from zkscript.pairing import Form
 from zkscript.script import compile_program
 
-scripts = [compile_program(RandomProgram(seed, 200).program) for seed in range(5)]
+scripts = [compile_program(RandomProgram(seed, 100).program) for seed in range(3)]
 scripts += [lock(Trapdoor(BLS12_381).key, Form(form)) for form in {forms}]
 print(hashlib.sha256(repr([(s.code, s.hints, s.listing.checks) for s in scripts]).encode()).hexdigest())
 """

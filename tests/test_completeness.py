@@ -39,7 +39,7 @@ CASES = {
             form,
             case,
             id=f"{curve.name}-{form.value}-{case}",
-            marks=() if form is Form.TWO_LANES else in_turn(index + (form is Form.TOWER), curve),
+            marks=in_turn(index + (form is Form.ONE_LANE), curve),
         )
         for curve in CURVES.values()
         for form in Form

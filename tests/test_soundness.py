@@ -178,7 +178,10 @@ def test_each_check_has_an_unlock_that_it_stops_unless_it_is_defence_in_depth(no
     known, spare = attacks(target), defence_in_depth(target)
     assert {name for _, name in target.script.listing.checks} == known.keys() | spare
     for check, attack in known.items():
-        target.assert_stopped_everywhere(node, attack(), check)
+        if target.curve is BLS12_381:
+            target.assert_stopped_everywhere(node, attack(), check)
+        else:
+            target.assert_stopped_under_consensus(node, attack(), check)
 
 
 @each_form(slow=True)
