@@ -9,7 +9,7 @@ from support.trapdoor import Trapdoor
 
 from regtest import RegtestNode, rejection
 from zkscript import policy
-from zkscript.curves import CURVES
+from zkscript.curves import BLS12_381, CURVES
 from zkscript.errors import ThresholdError
 from zkscript.fields.packed import Packed
 from zkscript.groth16 import require_proof
@@ -80,6 +80,15 @@ def test_no_number_is_longer_than_the_threshold_or_one_product(bitcoind, curve, 
         assert rejection(node, script.code, unlock) is None
         assert rejection(node, *square_of_length(limit)) is None
         assert "overflow" in rejection(node, *square_of_length(limit + 1))
+
+
+def test_a_threshold_one_byte_too_short_for_packed_is_refused_like_any_other():
+    def write(script):
+        require_proof(script, Trapdoor(BLS12_381).key)
+
+    with pytest.raises(ThresholdError):
+        compile_in(BLS12_381, write, "packed", 1783)
+    write(PairingScript(BLS12_381, Form.ONE_LANE, 1784))
 
 
 @each_curve

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import add
 
+from zkscript.errors import ThresholdError
 from zkscript.fields.packed import slots
 from zkscript.fields.packed.lanes import Lanes
 from zkscript.fields.packed.slots import Bounds
@@ -119,7 +120,8 @@ class DivisionFold(Fold):
         for number, _ in values:
             # MOD keeps the sign of its left operand, so that must be made positive.
             positive = number + (bias if number.lo + bias.lo >= 0 else bias + self._lift)
-            assert positive.lo >= 0
+            if positive.lo < 0:
+                raise ThresholdError("no multiple of the modulus that fits makes a product positive")
             folded.append((positive % self._modulus).known(*self.bounds(self.barrett.biased, 1)))
         strings = [each.to_bytes(self.stride) for each in folded[:-1]] + [folded[-1].to_bytes()]
         return reduce(add, strings).to_number(*self.bounds(self.barrett.biased, len(values)))
