@@ -88,7 +88,7 @@ def test_a_threshold_one_byte_too_short_for_packed_is_refused_like_any_other():
 
     with pytest.raises(ThresholdError):
         compile_in(BLS12_381, write, "packed", 1783)
-    write(PairingScript(BLS12_381, Form.ONE_LANE, 1784))
+    assert compile_in(BLS12_381, write, "packed", 1784)[0] is Form.ONE_LANE
 
 
 @each_curve
