@@ -23,6 +23,7 @@ from zkscript.cli.witness import (
 )
 from zkscript.errors import InvalidProof
 from zkscript.formats import read_verifier
+from zkscript.script.cost import peer_overhead_seconds
 
 
 @contextmanager
@@ -129,8 +130,8 @@ def broadcast(
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
         result = rehearsal.run(node)
-    if result.validation_seconds > policy.MAX_VALIDATION_SECONDS:
-        warn("validation took over 1 s. A node accepts that from its owner, but by default not from a peer.")
+    if result.validation_seconds + peer_overhead_seconds(verifier.locking_script) > policy.MAX_VALIDATION_SECONDS:
+        warn("the node took this spend from its owner. From a peer it allows only 1 s, which this may pass.")
     if as_json:
         sizes = {"lock_bytes": len(verifier.locking_script), "unlock_bytes": len(rehearsal.unlock)}
         show_json({"node": node.version, **sizes, **asdict(result)})

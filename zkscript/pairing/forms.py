@@ -1,12 +1,14 @@
 """The forms that a verifier can take, and the choice among them."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import Curve
+from zkscript.curves import Combination, Curve
 from zkscript.errors import ThresholdError
 from zkscript.fields import ScriptMachine
 from zkscript.fields.packed import Lanes, PackedRing
@@ -50,6 +52,8 @@ class PairingScript(Context):
         self.program = Program(max(threshold, length(curve.q**2)))
         q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
+        self.has_idle_lane = False
+        """Whether some pair walks alone in two lanes. One lane may then be shorter."""
 
     @cached_property
     def _ring(self) -> PackedRing:
@@ -66,6 +70,8 @@ class PairingScript(Context):
         if self.form is Form.TOWER:
             require_with_tower(equation, self.machine)
         else:
+            walked = sum(not isinstance(pair.p, Combination) for pair in equation.pairs)
+            self.has_idle_lane |= walked % self._ring.lanes.count != 0
             require_with_packed(equation, self._ring)
 
     def require_multiples(self, multiples: Sequence[Multiple]) -> None:
@@ -83,14 +89,30 @@ def compile_smallest(
 ) -> tuple[Form, CompiledScript]:
     """Compile what `write` does in the smallest form of the method whose numbers fit the threshold."""
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
+    fitting = []
     for form in Form:
-        if method in ("auto", form.method):
-            try:
-                script = PairingScript(curve, form, limit)
-                write(script)
-                return form, compile_program(script.program)
-            except ThresholdError:
-                continue
+        if method not in ("auto", form.method) or (fitting and form is Form.TOWER):
+            continue
+        with suppress(ThresholdError), _collector_paused():
+            script = PairingScript(curve, form, limit)
+            write(script)
+            fitting.append((form, compile_program(script.program)))
+            if not script.has_idle_lane:
+                break
+    if fitting:
+        return min(fitting, key=lambda each: len(each[1].code))
     raise ThresholdError(
         f"threshold: method {method} does not fit in {limit:,} bytes; use 2kB or more, or method tower"
     )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A program's graph is all alive while it compiles, so passes over it would only take time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -9,6 +9,7 @@ from zkscript.script.compiled import Listing
 from zkscript.script.graph import Graph
 from zkscript.script.items import Check, Code, Item, Step
 from zkscript.script.memory import StackMemory
+from zkscript.script.stack import Stack
 from zkscript.script.tables import DEPTH_LIMIT, Lookup, Table, UsualDepth
 
 
@@ -24,7 +25,7 @@ class Scheduler:
         self._uses = graph.uses.copy()
         self._out = Assembler()
         hints = self._program.hints.values()
-        self._stack: list[Item | None] = list(hints)  # the top comes first; None is an operand in use
+        self._stack = Stack()
         self._done = set(hints)
         self._alt_stack_rank = {item: rank for rank, item in enumerate(self._program.alt_stack_users)}
         self._alt_stack_next = 0
@@ -35,7 +36,8 @@ class Scheduler:
         self.fetches: dict[range, dict[Item, list[int]]] = {loop: defaultdict(list) for loop in pinned}
         """For each loop, the depths from which each item was fetched or at which it was pushed."""
         self.memory = StackMemory(graph)
-        self._hold(*hints)
+        self._stack.operands = len(hints)
+        self._hold(*reversed(hints))
         self.memory.reach(len(self._stack))
 
     def run(self) -> Listing:
@@ -66,7 +68,7 @@ class Scheduler:
             self._move(item, "stack set-up")
             self._hold(item)
         # Nothing is taken from under the pinned items until the loop ends, so that depths hold still.
-        self._held = [item for item in self._stack if item is not None]
+        self._held = list(self._stack)
         self._uses.update(self._held)
         self._loop = loop
 
@@ -84,20 +86,20 @@ class Scheduler:
         self._prepare(item)
         self._emit(item)
         if isinstance(item, Step):
-            self._hold(*reversed(item.results))
+            self._hold(*item.results)
             self._done.update(item.results)
             for top in () if isinstance(item, Table) else reversed(item.results):
                 if self._uses[top]:
                     break
-                self.memory.release(top)
+                self._move(top, item.part)
                 self._run(op.DROP, item.part)
         else:
             self._hold(item)
 
     def _hold(self, *items: Item) -> None:
-        """Say what the top of the stack holds, from the top down."""
-        self._stack[: len(items)] = items
+        """Say what the operands are, from the lowest up."""
         for item in items:
+            self._stack.name(item)
             self.memory.hold(item)
 
     def _prepare(self, item: Item) -> None:
@@ -142,15 +144,12 @@ class Scheduler:
 
     def _run(self, instruction: op.Instruction, part: str) -> None:
         self._out.emit(instruction, part)
-        growth = op.growth(instruction)
-        if growth < 0:
-            del self._stack[:-growth]
-        else:
-            self._grow(growth)
+        self._grow(op.growth(instruction))
 
     def _grow(self, count: int) -> None:
-        self._stack[:0] = [None] * count
-        self.memory.reach(len(self._stack))
+        self._stack.operands += count
+        if count > 0:
+            self.memory.reach(len(self._stack))
 
     def _fetch(self, item: Item, part: str) -> None:
         if isinstance(item, UsualDepth):
@@ -168,18 +167,17 @@ class Scheduler:
             if not self._uses[item]:
                 self._move(item, part)
                 return
-            depth = self._stack.index(item)
+            depth = self._stack.depth(item)
             if self._loop is not None:
                 self.fetches[self._loop][item].append(depth)
             self._out.emit(op.pick(depth), part)
             self._grow(1)
 
     def _move(self, item: Item, part: str) -> None:
-        depth = self._stack.index(item)
-        self._out.emit(op.roll(depth), part)
-        del self._stack[depth]
+        self._out.emit(op.roll(self._stack.depth(item)), part)
+        self._stack.take(item)
         self.memory.release(item)
-        self._grow(1)
+        self.memory.reach(len(self._stack))
 
     def _arrange(self, code: Code) -> Code:
         """The code with its two operands in the order that needs fewer stack moves."""
@@ -197,7 +195,7 @@ class Scheduler:
     def _urgency(self, item: Item) -> int:
         """How much is gained by evaluating this operand before the other pushes everything down."""
         if item in self._kept:
-            depth = self._stack.index(item)
+            depth = self._stack.depth(item)
             if self._uses[item] == 1:
                 return _ON_TOP if depth == 0 else 2 if depth in (2, 16) else 0
             return 2 if depth in (1, 16) else 0
@@ -210,7 +208,7 @@ class Scheduler:
         )
 
     def _look_up(self, lookup: Lookup) -> None:
-        depth = self._stack.index(lookup.table.results[-1]) - 1  # PICK first pops the index
+        depth = self._stack.depth(lookup.table.results[-1]) - 1  # PICK first pops the index
         if depth > DEPTH_LIMIT:
             raise ValueError("a table lies too deep in the stack")
         if lookup.has_depth:

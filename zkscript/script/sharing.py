@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 from typing import Protocol
 
 from zkscript.script.items import Item, reachable
@@ -40,31 +42,31 @@ def form_batches(program: Program) -> None:
     The first waiting item opens a batch, and the next few whose operands are ready join it. In a
     loop this overlaps the end of one step with the start of the next.
     """
-    waits_for = _nearest_shared(program) if program.shared else {}
-    waiting = [item for item in program.shared if item in waits_for]
-    done: set[Shared] = set()
+    live = set(reachable([*program.checks, *program.results]) if program.shared else ())
+    waiting = deque(item for item in program.shared if item in live)
+    settled: set[Item] = set()
     while waiting:
-        first = waiting[0]
-        ready = [
-            item
-            for item in waiting[:_LOOKAHEAD]
-            if item.operation is first.operation and waits_for[item] <= done
-        ]
-        batch = ready[: first.operation.capacity][::-1]  # the latest tends to have its operands on top
+        near = [waiting.popleft() for _ in range(min(_LOOKAHEAD, len(waiting)))]
+        first = near[0]
+        ready = (item for item in near if item.operation is first.operation and _settle(item.operand, settled))
+        batch = list(islice(ready, first.operation.capacity))[::-1]  # the latest tends to have its operands on top
         with program.part("reductions"), program.at(first.order):
             for item, result in zip(batch, first.operation.apply(batch), strict=True):
                 item.code = (result,)
-        done.update(batch)
-        waiting[:_LOOKAHEAD] = [item for item in waiting[:_LOOKAHEAD] if item not in done]
+        settled.update(batch)
+        waiting.extendleft(item for item in reversed(near) if item not in settled)
     program.shared.clear()
 
 
-def _nearest_shared(program: Program) -> dict[Item, frozenset[Shared]]:
-    """For each live item, the shared items that it needs with no other shared item between."""
-    nearest: dict[Item, frozenset[Shared]] = {}
-    for item in reachable([*program.checks, *program.results]):
-        needs = [
-            {need} if isinstance(need, Shared) else nearest[need] for need in (*item.operands(), *item.after)
-        ]
-        nearest[item] = frozenset().union(*needs)
-    return nearest
+def _settle(item: Item, settled: set[Item]) -> bool:
+    """Whether the item needs no shared item that still waits. If so, that is remembered in `settled`."""
+    seen, work = set(), [item]
+    while work:
+        node = work.pop()
+        if node not in settled and node not in seen:
+            if isinstance(node, Shared):
+                return False
+            seen.add(node)
+            work += [*node.operands(), *node.after]
+    settled.update(seen)
+    return True
