@@ -13,9 +13,10 @@ from support.locks import compile_form
 from support.reference import below, py_ecc, their_point, theirs
 from support.torsion import loop_end, order_three_point
 from support.trapdoor import g1, g2
+from unlock_builders.pairing import build_pairing_unlock
+from zkscript.pairing.standalone import require_pairing
 
 from regtest import rejection
-from unlock_builders.pairing import build_pairing_unlock
 from unlock_builders.residue import residue_witness
 from zkscript import example
 from zkscript.curves import BLS12_381, Combination, Point, Term
@@ -23,7 +24,6 @@ from zkscript.fields import Fq, Fq2
 from zkscript.fields.packed import PackedRing
 from zkscript.pairing import Equation, Form, Pair, holds, pairing
 from zkscript.pairing.powers import LIMB_BITS, PowerTables, powers_of, twisted_frobenius
-from zkscript.pairing.standalone import require_pairing
 from zkscript.pairing.tower_method import easy_part, hard_part, miller_value
 from zkscript.script.interpreter import run
 

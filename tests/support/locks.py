@@ -4,6 +4,7 @@ import gc
 from functools import cache
 
 from unlock_builders.gradients import Recorder
+
 from unlock_builders.layout import equation_hints, lay_out, point_values
 from zkscript.groth16 import equation, input_name, require_proof
 from zkscript.pairing import Form, compile_smallest

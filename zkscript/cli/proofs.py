@@ -130,7 +130,10 @@ def broadcast(
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
         result = rehearsal.run(node)
-    if result.validation_seconds + peer_overhead_seconds(verifier.locking_script) > policy.MAX_VALIDATION_SECONDS:
+    if (
+        result.validation_seconds + peer_overhead_seconds(verifier.locking_script)
+        > policy.MAX_VALIDATION_SECONDS
+    ):
         warn("the node took this spend from its owner. From a peer it allows only 1 s, which this may pass.")
     if as_json:
         sizes = {"lock_bytes": len(verifier.locking_script), "unlock_bytes": len(rehearsal.unlock)}

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from zkscript.curves.points import G1, Group, Projective
 from zkscript.fields import Fq, Machine, ScriptMachine
-from zkscript.script import Residue
+from zkscript.script import Number, Residue
 from zkscript.script.either import Whole
 from zkscript.script.tables import Table
 

@@ -89,7 +89,7 @@ def compile_smallest(
 ) -> tuple[Form, CompiledScript]:
     """Compile what `write` does in the smallest form of the method whose numbers fit the threshold."""
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
-    fitting = []
+    fitting: list[tuple[Form, CompiledScript]] = []
     for form in Form:
         if method not in ("auto", form.method) or (fitting and form is Form.TOWER):
             continue

@@ -48,8 +48,12 @@ def form_batches(program: Program) -> None:
     while waiting:
         near = [waiting.popleft() for _ in range(min(_LOOKAHEAD, len(waiting)))]
         first = near[0]
-        ready = (item for item in near if item.operation is first.operation and _settle(item.operand, settled))
-        batch = list(islice(ready, first.operation.capacity))[::-1]  # the latest tends to have its operands on top
+        ready = (
+            item for item in near if item.operation is first.operation and _settle(item.operand, settled)
+        )
+        batch = list(islice(ready, first.operation.capacity))[
+            ::-1
+        ]  # the latest tends to have its operands on top
         with program.part("reductions"), program.at(first.order):
             for item, result in zip(batch, first.operation.apply(batch), strict=True):
                 item.code = (result,)
