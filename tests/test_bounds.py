@@ -4,7 +4,7 @@ import pytest
 from support.bench import proven_slots
 from support.cases import each_curve, each_form, group, in_turn
 from support.evaluator import Evaluator, as_number
-from support.locks import THRESHOLDS, compile_in, honest_unlock, honest_values, lock
+from support.locks import THRESHOLDS, honest_unlock, honest_values, lock
 from support.trapdoor import Trapdoor
 
 from regtest import RegtestNode, rejection
@@ -13,7 +13,7 @@ from zkscript.curves import CURVES
 from zkscript.errors import ThresholdError
 from zkscript.fields.packed import Packed
 from zkscript.groth16 import require_proof
-from zkscript.pairing import Form, PairingScript
+from zkscript.pairing import Form, PairingScript, compile_smallest
 from zkscript.script import Program, compile_program
 from zkscript.script import opcodes as op
 from zkscript.script.interpreter import run
@@ -67,7 +67,9 @@ def test_no_number_is_longer_than_the_threshold_or_one_product(bitcoind, curve, 
     if threshold == THRESHOLDS[form]:
         script = lock(trapdoor.key, form)
     else:
-        chosen, script = compile_in(curve, lambda s: require_proof(s, trapdoor.key), form.method, threshold)
+        chosen, script = compile_smallest(
+            curve, lambda s: require_proof(s, trapdoor.key), form.method, threshold
+        )
         assert chosen is form
     unlock = honest_unlock(script, trapdoor.key, form, trapdoor.prove(inputs), inputs)
     limit = script.longest_number
@@ -85,4 +87,4 @@ def test_no_number_is_longer_than_the_threshold_or_one_product(bitcoind, curve, 
 @each_curve
 def test_packed_is_refused_below_its_shortest_numbers(curve):
     with pytest.raises(ThresholdError, match="method packed does not fit in 1,000 bytes"):
-        compile_in(curve, lambda script: require_proof(script, Trapdoor(curve).key), "packed", 1000)
+        compile_smallest(curve, lambda script: require_proof(script, Trapdoor(curve).key), "packed", 1000)

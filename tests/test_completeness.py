@@ -7,6 +7,7 @@ from support.trapdoor import Trapdoor
 
 from regtest import rejection
 from zkscript.curves import CURVES
+from zkscript.fields import Machine
 from zkscript.groth16 import equation, require_proof
 from zkscript.pairing import Form, holds
 from zkscript.pairing.tower_method import miller_value
@@ -67,7 +68,7 @@ def test_the_cases_are_as_special_as_they_claim(curve):
 
     at_infinity = claim("three inputs with equal and opposite points", 1)
     assert holds(at_infinity)
-    assert at_infinity.pairs[1].p.known_sum(curve.g1) is None
+    assert at_infinity.pairs[1].p.sum(curve.g1, Machine()).z.is_zero()
     in_fq6 = claim("alpha and two points of IC at infinity", 1)
     assert not in_fq6.fixed
     assert miller_value(curve, in_fq6.pairs).c1.is_zero()

@@ -66,7 +66,7 @@ def test_a_combination_in_script_is_the_sum_of_its_terms(curve, data, widths):
     base = data.draw(logarithms | st.just(0))
     drawn = [(data.draw(logarithms), data.draw(below(1 << bits)), bits) for bits in widths]
     terms = tuple(Term(g1(curve, k), bench.number(value, 1 << bits), bits) for k, value, bits in drawn)
-    total = Combination(g1(curve, base), terms).script_sum(curve.g1, bench.machine)
+    total = Combination(g1(curve, base), terms).sum(curve.g1, bench.machine)
     found = Projective(*bench.elements(total.x, total.y, total.z))
     assert curve.g1.affine(found) == g1(curve, base + sum(k * value for k, value, _ in drawn))
 

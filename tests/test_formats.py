@@ -38,7 +38,6 @@ from zkscript.errors import InputError
 from zkscript.formats import read_key, read_proof, read_public, snarkjs
 from zkscript.formats.points import ARKWORKS_COMPRESSED, EIP_197, ZCASH_UNCOMPRESSED
 from zkscript.groth16 import Proof, VerificationKey, equation
-from zkscript.locks import gen_verifier
 from zkscript.pairing import Equation, Pair, holds
 
 TWO_COMMITMENTS = FIXTURES / "gnark/bn254/inputs-2-two-commitments"
@@ -127,11 +126,6 @@ def test_key_document_keeps_commitments_and_prover() -> None:
     key = read_key(TWO_COMMITMENTS / "vk.compressed.bin")
     again = snarkjs.parse_key(json.loads(json.dumps(snarkjs.key_document(key))))
     assert (again, again.prover) == (key, "gnark")
-
-
-def test_a_key_with_commitments_gets_no_lock() -> None:
-    with pytest.raises(InputError, match="gnark commitments"):
-        gen_verifier(read_key(GNARK_COMMITMENT / "vk.raw.bin"))
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ FOLDERS = {
     "arkworks/bls12-381/inputs-2": ("vk.uncompressed.bin", ARKWORKS),
     "gnark/bn254/inputs-1": ("vk.raw.bin", GNARK),
     "gnark/bls12-381/inputs-2": ("vk.compressed.bin", GNARK),
+    "gnark/bls12-381/inputs-2-commitment": ("vk.raw.bin", GNARK),
     "deployed/zcash-sapling-spend": ("vk.bellman.bin", ZCASH),
     "deployed/sp1-v4": (JSON_KEY, [("receipt.json", "receipt.json")]),
     "deployed/semaphore-v4-depth-10": (JSON_KEY, [("semaphore_proof.json", "semaphore_proof.json")]),

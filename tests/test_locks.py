@@ -1,12 +1,14 @@
 """Input sources, payee and refund, in script: on bitcoinx and the node, with and without relay rules."""
 
-import random
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
+from itertools import count
 
 import pytest
 from bitcoinx import CURVE_ORDER, BitcoinRegtest, PrivateKey, Script, SigHash, Tx, item_to_int
+from support import trapdoor
+from support.trapdoor import Trapdoor
 
 import regtest
 import zkscript
@@ -15,7 +17,7 @@ from unlock_builders import Groth16Witness, attempt_unlock
 from unlock_builders.layout import lay_out
 from unlock_builders.unlocking import attempt_refund
 from zkscript.curves import BLS12_381 as CURVE
-from zkscript.groth16 import Proof, VerificationKey
+from zkscript.groth16 import Proof
 from zkscript.script import Program, compile_program, interpreter
 from zkscript.transaction import Spend, signature_hash
 from zkscript.transaction.sighash import FLAG, HALF_HASH
@@ -23,6 +25,7 @@ from zkscript.transaction.sighash import FLAG, HALF_HASH
 R = CURVE.r
 PAYEE, FUNDER, STRANGER = (PrivateKey.from_int(n) for n in (11, 12, 13))
 METHODS = ["packed", "tower"]
+pytestmark = pytest.mark.xdist_group("locks")
 HEIGHT = 50
 
 
@@ -30,21 +33,16 @@ def address(key):
     return key.public_key.to_address(network=BitcoinRegtest).to_string()
 
 
+TRAPDOOR = Trapdoor(CURVE, ic=(1009, 1013, 1051))
+KEY = TRAPDOOR.key
+
+
 def g1(k):
-    return CURVE.g1.multiply(CURVE.g1.generator, k % R)
-
-
-def g2(k):
-    return CURVE.g2.multiply(CURVE.g2.generator, k % R)
-
-
-ALPHA, BETA, GAMMA, DELTA, *IC = (random.Random(n).randrange(R) for n in range(7))
-KEY = VerificationKey(CURVE, g1(ALPHA), g2(BETA), g2(GAMMA), g2(DELTA), tuple(map(g1, IC)))
+    return trapdoor.g1(CURVE, k)
 
 
 def prove(*inputs):
-    total = IC[0] + sum(a * k for a, k in zip(inputs, IC[1:], strict=True))
-    return Proof(CURVE, g1(5), g2(7), g1((35 - ALPHA * BETA - total * GAMMA) * pow(DELTA, -1, R)))
+    return TRAPDOOR.prove(inputs)
 
 
 @cache
@@ -122,24 +120,21 @@ def test_the_transaction_input_is_the_standard_sighash_cut_to_253_bits(node):
     assert zkscript.public_inputs(verifier, spend) == [7, int(digest.hex(), 16) % 2**253]
 
 
-def test_the_script_signs_every_digest_in_a_form_that_the_node_takes(node):
+@pytest.mark.parametrize("is_low", [True, False])
+@pytest.mark.parametrize("bits", [255, 248, 247])  # full length, with a DER zero in front, and a byte short
+def test_the_script_signs_every_digest_in_a_form_that_the_node_takes(node, is_low, bits):
     program = Program()
     signature_hash(program)
     code = compile_program(program).code
-    coin, seen = regtest.fund(node, code), {}
-    for locktime in range(3000):
+    coin = regtest.fund(node, code)
+    for locktime in count():
         spend = Spend(regtest.spending_tx(coin, bytes(33), locktime=locktime).to_bytes(), coin.satoshis)
         s = int.from_bytes(spend.sighash(code), "big") + 1
-        low = min(s, CURVE_ORDER - s)
-        seen.setdefault((s == low, max(low.bit_length(), 247) if low >> 248 == 0 else 255), spend)
-    assert len(seen) == 6  # s high or low; of full length, with a DER zero in front, or short
-    for spend in seen.values():
-        unlock = lay_out([HALF_HASH], {HALF_HASH: sha256(spend.preimage(code)).digest()})
-        assert interpreter.run(code, unlock, spend.context(code)).error is None
-        assert regtest.block_rejection(node, tx := Tx.from_bytes(spend.completed(unlock))) is None
-        node.rpc.call("invalidateblock", node.rpc.call("getbestblockhash"))
-        node.rpc.call("clearinvalidtransactions")
-        assert tx.locktime == spend.tx.locktime
+        if (s if is_low else CURVE_ORDER - s).bit_length() == bits:
+            break
+    unlock = lay_out([HALF_HASH], {HALF_HASH: sha256(spend.preimage(code)).digest()})
+    assert interpreter.run(code, unlock, spend.context(code)).error is None
+    assert regtest.submit(node, Tx.from_bytes(spend.completed(unlock))) > 0
 
 
 def test_fixed_inputs_cost_no_bytes_and_admit_no_other_value():
@@ -176,7 +171,7 @@ def test_every_width_takes_its_largest_value(bits):
     assert zkscript.verify(lock(f"free:{bits}", "free:1"), prove(*inputs), inputs)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ["packed", pytest.param("tower", marks=pytest.mark.exhaustive)])
 def test_a_hashed_input_publishes_its_bytes(node, method):
     verifier = lock("sha256", 8, method=method)
     for data in (b"", b"\x05", b"many inputs" * 100):

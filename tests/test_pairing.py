@@ -13,16 +13,18 @@ from support.locks import compile_form
 from support.reference import below, py_ecc, their_point, theirs
 from support.torsion import loop_end, order_three_point
 from support.trapdoor import g1, g2
-from unlock_builders.pairing import build_pairing_unlock
-from zkscript.pairing.standalone import require_pairing
 
 from regtest import rejection
+from unlock_builders.layout import lay_out
 from unlock_builders.residue import residue_witness
+from unlock_builders.solver import Solver
 from zkscript import example
 from zkscript.curves import BLS12_381, Combination, Point, Term
 from zkscript.fields import Fq, Fq2
 from zkscript.fields.packed import PackedRing
+from zkscript.locks.pairing import SPENDER, PairingStatement
 from zkscript.pairing import Equation, Form, Pair, holds, pairing
+from zkscript.pairing.context import point_values
 from zkscript.pairing.powers import LIMB_BITS, PowerTables, powers_of, twisted_frobenius
 from zkscript.pairing.tower_method import easy_part, hard_part, miller_value
 from zkscript.script.interpreter import run
@@ -148,13 +150,19 @@ def test_a_residue_witness_fits_only_a_product_whose_pairing_is_one(curve, lanes
     assert product.c1.is_zero() == is_one
 
 
+def one_pairing(curve):
+    return PairingStatement(curve, ((SPENDER, SPENDER),), generator(curve) ** 15)
+
+
 @cache
 def pairing_lock(curve, form):
-    return compile_form(curve, lambda script: require_pairing(script, generator(curve) ** 15), form)
+    return compile_form(curve, one_pairing(curve).write, form)
 
 
 def pairing_unlock(curve, form, j, k):
-    return build_pairing_unlock(curve, form, pairing_lock(curve, form), g1(curve, j), g2(curve, k))
+    solver = Solver(curve, form, point_values(P1=g1(curve, j), Q1=g2(curve, k)))
+    one_pairing(curve).write(solver)
+    return lay_out(pairing_lock(curve, form).hints, solver.machine.hints)
 
 
 @each_form(slow=True)

@@ -10,7 +10,7 @@ from support.trapdoor import Trapdoor
 import regtest
 from regtest.sweep import GROTH16_ONE_INPUT, GROTH16_TWO_INPUTS, PAIRING
 from regtest.sweep.paper import PUBLISHED, THRESHOLD
-from regtest.sweep.subjects import PairingSubject
+from regtest.sweep.subjects import PAPER_SUBJECTS
 from zkscript import Verifier, gen_verifier, unlock, verify
 from zkscript.curves import BLS12_381
 from zkscript.pairing import Method
@@ -48,7 +48,7 @@ def verifier(method: Method, threshold: int | None, inputs: int) -> Verifier:
 
 @cache
 def tower_pairing() -> CompiledScript:
-    return PairingSubject().compile("tower", THRESHOLD)[1]
+    return PAPER_SUBJECTS["pairing"]().compile("tower", THRESHOLD)[1]
 
 
 def size(method: Method, threshold: int | None, inputs: int) -> int:
@@ -72,7 +72,7 @@ def test_the_tower_pairing_is_no_larger_than_the_papers() -> None:
 
 def test_tower_is_the_same_down_to_its_longest_number() -> None:
     """A sweep relies on this, and does not generate those thresholds again."""
-    assert PairingSubject().compile("tower", tower_pairing().longest_number)[1] == tower_pairing()
+    assert PAPER_SUBJECTS["pairing"]().compile("tower", tower_pairing().longest_number)[1] == tower_pairing()
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,16 @@ from support.locks import Liar, honest_values, lock, unlock_values
 from support.trapdoor import Trapdoor
 
 from regtest import block_rejection, fund, rejection, spending_tx
-from unlock_builders.layout import lay_out, point_values
+from unlock_builders.layout import lay_out
 from zkscript.curves import BLS12_381, Curve, Point
 from zkscript.groth16 import equation
 from zkscript.pairing import Form
-from zkscript.pairing.packed_method import WITNESS_NAMES
+from zkscript.pairing.context import point_values
 from zkscript.pairing.tower_method import easy_part, miller_value
 from zkscript.script import opcodes as op
 from zkscript.script.interpreter import run
+
+WITNESS_NAMES = [f"residue.{i}" for i in range(6)]
 
 INPUT = 0
 """So that negative zero is one of its encodings, and r is x + r."""

@@ -1,32 +1,27 @@
 """Groth16 locks, compiled once in a session, and unlock values that pass through no validation."""
 
-import gc
 from functools import cache
 
-from unlock_builders.gradients import Recorder
-
-from unlock_builders.layout import equation_hints, lay_out, point_values
+from unlock_builders.layout import lay_out
+from unlock_builders.recorder import Recorder
+from unlock_builders.residue import packed_hints
+from unlock_builders.solver import Solver
+from zkscript import policy
 from zkscript.groth16 import equation, input_name, require_proof
-from zkscript.pairing import Form, compile_smallest
+from zkscript.pairing import Form, PairingScript
+from zkscript.pairing.context import point_values
 from zkscript.pairing.tower_method import easy_part, miller_value
+from zkscript.script import compile_program
 
 THRESHOLDS = {Form.TWO_LANES: None, Form.ONE_LANE: 2000, Form.TOWER: 2000}
 """A threshold at which each form is its method's smallest."""
 
 
-def compile_in(curve, write, method, threshold):
-    """`compile_smallest`, without the collector's many passes over a graph that is all alive."""
-    gc.disable()
-    try:
-        return compile_smallest(curve, write, method, threshold)
-    finally:
-        gc.enable()
-
-
 def compile_form(curve, write, form):
-    chosen, script = compile_in(curve, write, form.method, THRESHOLDS[form])
-    assert chosen is form
-    return script
+    """In this form, even where another would be smaller."""
+    script = PairingScript(curve, form, THRESHOLDS[form] or policy.MAX_NUMBER_BYTES)
+    write(script)
+    return compile_program(script.program)
 
 
 @cache
@@ -52,7 +47,7 @@ def unlock_values(key, form, a, b, c, inputs):
     claim = equation(key, a, b, c, inputs)
     values = point_values(A=a, B=b, C=c) | {input_name(i): value for i, value in enumerate(inputs)}
     if form is not Form.TOWER:
-        return values | equation_hints(claim, form)
+        return values | packed_hints(claim, form.lanes(key.curve))
     machine = Liar()
     easy_part(miller_value(key.curve, claim.pairs, machine), machine)
     return values | machine.hints
@@ -62,7 +57,9 @@ def honest_values(key, form, proof, inputs):
     """The same from the builders alone."""
     values = point_values(A=proof.a, B=proof.b, C=proof.c)
     values |= {input_name(i): value for i, value in enumerate(inputs)}
-    return values | equation_hints(equation(key, proof.a, proof.b, proof.c, inputs), form)
+    solver = Solver(key.curve, form, values)
+    require_proof(solver, key)
+    return solver.machine.hints
 
 
 def honest_unlock(script, key, form, proof, inputs):
