@@ -57,7 +57,10 @@ class PairingScript(Context):
 
     @cached_property
     def _ring(self) -> PackedRing:
-        return PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        ring = PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        if self.form is Form.TWO_LANES and self.program.threshold < 2 * ring.fold.stride:
+            raise ThresholdError("in halves, two lanes are longer and slower than one")
+        return ring
 
     @cached_property
     def _sighash(self) -> Bytes:
