@@ -11,10 +11,12 @@ import click
 from zkscript import policy
 from zkscript.cli.generate import summary, summary_rows
 from zkscript.cli.options import json_option
-from zkscript.cli.output import show_json, show_rows, show_table, warn
+from zkscript.cli.output import progress, show_json, show_rows, show_table, warn
+from zkscript.cli.statements import restated
+from zkscript.errors import InputError
 from zkscript.formats import read_verifier
 from zkscript.formats.files import about
-from zkscript.locks import Verifier
+from zkscript.locks import Verifier, differences
 from zkscript.script.anatomy import Share, shares
 from zkscript.script.compiled import Listing
 from zkscript.script.disassembly import disassemble
@@ -34,20 +36,30 @@ _MOST_NAMES_LISTED = 4
     show_default=True,
     help="Satoshis per kB.",
 )
+@click.option(
+    "--check",
+    "key_path",
+    metavar="KEY",
+    help="Confirm that the script is what this key and the file's options give.",
+)
 @json_option
-def inspect(verifier_path: str, asm: bool, fee_rate: int, as_json: bool) -> None:
+def inspect(verifier_path: str, asm: bool, key_path: str | None, fee_rate: int, as_json: bool) -> None:
     """Show what a lock is made of.
 
     Says where the bytes go, what the unlocking script holds, what is checked, how much room is left
-    under each default policy limit, and the fee. Reads only the verifier file.
+    under each default policy limit, and the fee. Only --check generates the script again.
 
     \b
     Examples:
       zkscript inspect verifier.json
       zkscript inspect verifier.json --asm | less
+      zkscript inspect verifier.json --check verification_key.json
     """
     verifier = read_verifier(verifier_path)
     listing = verifier.script.listing
+    if key_path is not None:
+        _check(verifier, verifier_path, key_path, as_json)
+        return
     with about(verifier_path):
         if as_json:
             lines = {"asm": [asdict(line) for line in disassemble(listing)]} if asm else {}
@@ -56,6 +68,27 @@ def inspect(verifier_path: str, asm: bool, fee_rate: int, as_json: bool) -> None
             _show_asm(listing)
         else:
             _show_report(verifier, fee_rate)
+
+
+def _check(verifier: Verifier, verifier_path: str, key_path: str, as_json: bool) -> None:
+    statement = restated(verifier.statement, key_path)
+    with progress("Generating the verifier again"):
+        wrong = differences(verifier, statement)
+    if as_json:
+        show_json({"matches": not wrong, "differences": wrong, **summary(verifier)})
+    if wrong:
+        cause = f"is not the key in {key_path}"
+        if wrong[0] != "key":
+            cause = "is not what the key and the options give: it was altered, or is another release's"
+        raise InputError(f"{verifier_path}: {wrong[0]}: {cause}")
+    if not as_json:
+        click.echo(f"The script is exactly what {key_path} and these options give.\n")
+        _show_terms(verifier)
+
+
+def _show_terms(verifier: Verifier, fee_rate: int = policy.FEE_RATE) -> None:
+    show_rows(summary_rows(verifier, fee_rate) | verifier.statement.terms)
+    click.echo(f"\n{verifier.who_can_spend}")
 
 
 def _document(verifier: Verifier, fee_rate: int) -> dict[str, object]:
@@ -72,7 +105,7 @@ def _document(verifier: Verifier, fee_rate: int) -> dict[str, object]:
 
 def _show_report(verifier: Verifier, fee_rate: int) -> None:
     script, parts = verifier.script, shares(verifier.script.listing)
-    show_rows(summary_rows(verifier, fee_rate))
+    _show_terms(verifier, fee_rate)
     checks = [(name, f"{count:,}") for name, count in _check_counts(script.listing).items()]
     for heading, rows, alignment in (
         (

@@ -9,9 +9,10 @@ import click
 from regtest import find_bitcoind
 from zkscript.cli.output import note
 from zkscript.errors import InputError
+from zkscript.formats import FORMATS
+from zkscript.formats.snarkjs import curve_named
 
 T = TypeVar("T")
-Command = TypeVar("Command", bound=Callable[..., None])
 
 
 class Parsed(click.ParamType[T]):
@@ -40,17 +41,19 @@ class Listed(click.ParamType[tuple[T, ...]]):
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+format_option = click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="The prover's format. Default: detected.",
+)
+curve_option = click.option(
+    "--curve", type=Parsed("curve", curve_named), help="BLS12-381 or BN254. Default: detected."
+)
 bitcoind_option = click.option(
     "--bitcoind",
     type=click.Path(path_type=Path),
     help="The Bitcoin SV node to run. Default: $ZKSCRIPT_BITCOIND, then PATH, then a checked download.",
 )
-
-
-def proof_arguments(command: Command) -> Command:
-    command = click.argument("public_path", metavar="[PUBLIC]", required=False)(command)
-    command = click.argument("proof_path", metavar="PROOF")(command)
-    return click.argument("verifier_path", metavar="VERIFIER")(command)
 
 
 def node_program(path: Path | None) -> Path:

@@ -1,14 +1,40 @@
-"""Where a formula runs: off chain, where it just computes, or in a script, where it checks hints."""
+"""Where a formula runs: off chain, where it computes its hints, or in a script, where it checks them."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import reduce
 
 from zkscript.fields.tower import Element, F
-from zkscript.script import Modulus, Number, Residue
+from zkscript.script import Modulus, Number, Residue, Scalar
+from zkscript.script.either import Data, Whole
+
+HINT_RANGE = "hint is below q"
 
 
 class Machine:
-    """Runs formulas on known values. It checks nothing: validate first what may be invalid."""
+    """Runs formulas on known values. It checks nothing: validate first what may be invalid.
+
+    A hint's `solve` computes it off chain. A hint without one is part of the spender's witness.
+    """
+
+    def hint(self, like: F, name: str, check: str = HINT_RANGE, solve: Callable[[], F] | None = None) -> F:
+        """An element of the same field as `like`, with each coordinate held below q by that check."""
+        assert solve is not None
+        return solve()
+
+    def number(self, name: str, limit: Whole, check: str, solve: Callable[[], int] | None = None) -> Whole:
+        """A number that the check holds to [0, limit)."""
+        assert solve is not None
+        return solve()
+
+    def data(self, name: str, honest_size: int = 0) -> Data:
+        """Bytes of the witness, of any length."""
+        raise NotImplementedError
+
+    def scalar(self, value: Whole) -> Scalar:
+        """The number, modulo q."""
+        assert isinstance(value, int)
+        return value
 
     def divide(self, numerator: F, denominator: F, name: str, check: str) -> F:
         """The quotient. In script it is a hint of that name, which the named check ties down.
@@ -17,11 +43,18 @@ class Machine:
         """
         return numerator / denominator
 
-    def require_zero(self, value: Element, check: str) -> None:
+    def require(self, condition: Whole, check: str) -> None:
         pass
 
+    def require_zero(self, value: Element, check: str) -> None:
+        self.require(int(value.is_zero()), check)
+
     def require_nonzero(self, value: Element, check: str) -> None:
-        pass
+        self.require(self.is_nonzero(value), check)
+
+    def is_nonzero(self, *values: Element) -> Whole:
+        """Zero exactly if all the values are."""
+        return int(not all(value.is_zero() for value in values))
 
     def part(self, name: str) -> AbstractContextManager[None]:
         return nullcontext()
@@ -33,23 +66,37 @@ class ScriptMachine(Machine):
     def __init__(self, modulus: Modulus) -> None:
         self.modulus, self.program = modulus, modulus.program
 
-    def hint(self, like: F, name: str, check: str) -> F:
-        """An element of the same field as `like` from the unlocking script, with its range checked."""
+    def hint(self, like: F, name: str, check: str = HINT_RANGE, solve: Callable[[], F] | None = None) -> F:
         return like.with_scalars([self.modulus.hint(each, check) for each in coordinate_names(name, like)])
+
+    def number(self, name: str, limit: Whole, check: str, solve: Callable[[], int] | None = None) -> Number:
+        return self.program.hint(name, limit, check)
+
+    def data(self, name: str, honest_size: int = 0) -> Data:
+        return self.program.data_hint(name, honest_size)
+
+    def scalar(self, value: Whole) -> Scalar:
+        return value if isinstance(value, int) else self.modulus.residue(value % self.modulus.number)
 
     def divide(self, numerator: F, denominator: F, name: str, check: str) -> F:
         if numerator.is_known() and denominator.is_known():
             return numerator / denominator
-        quotient = self.hint(denominator, name, "hint is below q")
+        quotient = self.hint(denominator, name)
         self.require_zero(quotient * denominator - numerator, check)
         return quotient
 
+    def require(self, condition: Whole, check: str) -> None:
+        if isinstance(condition, Number) or not condition:
+            self.program.require(self.program.number(condition), check)
+
     def require_zero(self, value: Element, check: str) -> None:
         for number in self._numbers(value):
-            self.program.require(number.equals(0), check)
+            self.require(number.equals(0), check)
 
-    def require_nonzero(self, value: Element, check: str) -> None:
-        self.program.require(reduce(Number.either, self._numbers(value) or [self.program.number(0)]), check)
+    def is_nonzero(self, *values: Element) -> Whole:
+        if all(value.is_known() for value in values):
+            return super().is_nonzero(*values)
+        return reduce(Number.either, [number for value in values for number in self._numbers(value)])
 
     def _numbers(self, value: Element) -> list[Number]:
         """The coordinates that may not be zero."""

@@ -3,9 +3,13 @@
 import codecs
 import re
 
+from bitcoinx import Ops, Script, ScriptError, minimal_push_opcode
+
 from zkscript import policy
 from zkscript.errors import InputError
 from zkscript.formats.files import StrPath, about, read_bytes
+from zkscript.formats.json_fields import expect
+from zkscript.formats.text import from_hex
 
 MAX_SCRIPT_BYTES = policy.MAX_TRANSACTION_BYTES // 2
 """Far more than policy allows, so that the node gives that verdict, yet small enough to fund."""
@@ -39,3 +43,21 @@ def _decode(data: bytes) -> bytes:
         return data
     fault = f"holds {stray[0]!r}" if stray else "has an odd number of digits"
     raise InputError(f"expected a script in hex or raw bytes, but this text {fault}")
+
+
+def parse_condition(value: object) -> bytes:
+    """A user's own script, in hex, to go at the end of a lock. It must not reach outside itself."""
+    code = value if isinstance(value, bytes) else from_hex(expect(value, str))
+    depth = 0
+    try:
+        for opcode, data in Script(code).ops_and_items():
+            depth += (opcode in (Ops.OP_IF, Ops.OP_NOTIF)) - (opcode == Ops.OP_ENDIF)
+            if depth < (opcode == Ops.OP_ELSE):
+                raise InputError("has an ELSE or ENDIF without its IF")
+            if data is not None and opcode != minimal_push_opcode(data):
+                raise InputError("has a push that is not minimal, so no spend would be relayed")
+    except ScriptError:
+        raise InputError("is not a whole script") from None
+    if depth:
+        raise InputError("has an IF without its ENDIF")
+    return code

@@ -50,6 +50,15 @@ def miller_loop(
     return f
 
 
+def walk_only(curve: Curve, walks: Sequence[Walk[E]]) -> None:
+    """Multiply each point by the loop's length. The lines go unused, so they cost nothing."""
+    for digit in curve.loop[1:]:
+        for walk in walks:
+            walk.double()
+            if digit:
+                walk.add(digit)
+
+
 def require_in_g2(curve: Curve, walks: Sequence[Walk[E]]) -> None:
     """The subgroup check, after the loop: n·Q + c₁·ψ(Q) + c₂·ψ²(Q) + … is zero only for Q in G2."""
     for walk in walks:

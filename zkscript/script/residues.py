@@ -139,6 +139,13 @@ class Residue(Item):
                 for user in residue.users:
                     heappush(stale, (user.order, id(user), user))
 
+    def canonical(self) -> Number:
+        """The representative in [0, q)."""
+        source, q = self.code[0], self.modulus.number
+        if len(self.code) == 1 and isinstance(source, Number) and source.lo >= 0:
+            return source % q
+        return (self.number() + q) % q
+
     def number(self) -> Number:
         """A representative in (-q, q). It is zero exactly when the residue is."""
         self.reduce()

@@ -35,6 +35,7 @@ class PackedRing:
     def polynomial(self, coefficients: Coefficients) -> Packed:
         """The polynomial as one number, built by Horner's rule."""
         numbers = {power: self._number(c) for power, c in coefficients.items() if c != 0}
+        numbers = numbers or {0: self.program.number(0)}
         powers = sorted(numbers, reverse=True)
         total = numbers[powers[0]]
         for above, below in zip(powers, [*powers[1:], 0], strict=True):

@@ -1,0 +1,58 @@
+"""gnark's commitments: each is hashed into one more input, added to the inputs' sum, and proved known."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+from zkscript.curves import G1
+from zkscript.curves.affine import to_affine
+from zkscript.curves.hashing import hash_to_numbers, uncompressed
+from zkscript.curves.msm import multi_scalar
+from zkscript.groth16.keys import VerificationKey
+from zkscript.pairing import Context, Equation, Pair
+from zkscript.script.either import Data, Whole, to_big_endian
+
+KNOWLEDGE = "PoK"
+
+
+def commitment_name(index: int) -> str:
+    return f"D{index + 1}"
+
+
+def require_commitments(
+    context: Context, key: VerificationKey, public: Sequence[Whole]
+) -> tuple[G1, list[Whole]]:
+    """Check the proof of knowledge. Gives the commitments' sum, and the inputs with the hashes after them.
+
+    The knowledge check is an equation of its own: in one product, it could cancel an error in the other.
+    A commitment's part outside G1 changes only its hash, which its blinding changes as freely.
+    """
+    machine, group = context.machine, key.curve.g1
+
+    def hashed(tag: bytes, pieces: Sequence[Data]) -> Whole:
+        return hash_to_numbers(reduce(add, pieces), tag, 1, 48)[0] % context.r
+
+    points = [context.g1_hint(commitment_name(i)) for i in range(len(key.commitments))]
+    pairs = [Pair(KNOWLEDGE, context.g1_hint(KNOWLEDGE), key.commitments[0].g)]
+    with machine.part("commitments"):
+        inputs = list(public)
+        for point, commitment in zip(points, key.commitments, strict=True):
+            committed = [to_big_endian(inputs[i - 1], 32) for i in commitment.committed]
+            inputs.append(hashed(b"bsb22-commitment", [uncompressed(point), *committed]))
+
+        # One proof serves all the commitments, each weighted by the next power of a challenge.
+        challenge = hashed(b"G16-BSB22", [to_big_endian(each, 32) for each in inputs[len(public) :]])
+        weight: Whole = 1
+        for i, (point, commitment) in enumerate(zip(points, key.commitments, strict=True)):
+            if i:
+                weight = weight * challenge % context.r
+                weighted = multi_scalar(
+                    group, machine, [(group.lift(point), weight, key.curve.r.bit_length())]
+                )
+                point = to_affine(machine, group, weighted, f"{commitment_name(i)}.weighted")
+            pairs.append(Pair(commitment_name(i), point, commitment.g_sigma_neg))
+        total = points[0]
+        if points[1:]:
+            total = to_affine(machine, group, reduce(group.add, map(group.lift, points)), "commitments")
+    context.require(Equation(key.curve, tuple(pairs), name="knowledge"))
+    return total, inputs

@@ -1,0 +1,89 @@
+"""What a scheme is written against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from zkscript.curves import G1, G2, Curve, Group, Point
+from zkscript.fields import Machine, coordinate_names
+from zkscript.fields.tower import F
+from zkscript.pairing.equation import Equation, Multiple
+from zkscript.script.either import Data, Whole
+
+Given: TypeAlias = Mapping[str, int | bytes]
+"""A witness, as the named values that no formula can compute."""
+
+
+def point_values(**points: Point[Any]) -> dict[str, int]:
+    """The points of a witness, under the names that `Context.coordinates` asks for."""
+    values: dict[str, int] = {}
+    for name, point in points.items():
+        for axis, coordinate in (("x", point.x), ("y", point.y)):
+            values.update(
+                zip(coordinate_names(f"{name}.{axis}", coordinate), coordinate.integers(), strict=True)
+            )
+    return values
+
+
+class Context(ABC):
+    """A scheme is one formula. Run in a `PairingScript` it emits the lock; run in a spender's solver
+    it computes the hints, under the same names.
+
+    Off chain every value is known, so a formula must not choose its equations by what is known.
+    """
+
+    curve: Curve
+    machine: Machine
+    r: Whole
+
+    @abstractmethod
+    def sighash(self) -> Data:
+        """This input's signature hash under ALL|FORKID."""
+
+    @abstractmethod
+    def require(self, equation: Equation) -> None: ...
+
+    @abstractmethod
+    def require_multiples(self, multiples: Sequence[Multiple]) -> None: ...
+
+    @abstractmethod
+    def leave(self, data: Data) -> None:
+        """End the script with these bytes on the stack, in place of true."""
+
+    def g1_hint(self, name: str) -> G1:
+        """A point on the curve. Any part of it outside G1 does not change a pairing."""
+        return self._point(self.curve.g1, name)
+
+    def g2_hint(self, name: str) -> G2:
+        """A point on the twist. An equation that uses it checks that it is in G2."""
+        return self._point(self.curve.g2, name)
+
+    def coordinates(self, group: Group[F], name: str) -> Point[F]:
+        """Two coordinates below q from the witness, which may be those of no point."""
+        check = f"{name} has coordinates below q"
+        return Point(*(self.machine.hint(group.b, f"{name}.{axis}", check) for axis in "xy"))
+
+    def _point(self, group: Group[F], name: str) -> Point[F]:
+        with self.machine.part("range and curve checks"):
+            point = self.coordinates(group, name)
+            self.machine.require_zero(group.residual(point), f"{name} is on its curve")
+        return point
+
+
+class Known(Context):
+    """For running part of a scheme on what the lock fixes, such as hashing a fixed message."""
+
+    def __init__(self, curve: Curve) -> None:
+        self.curve, self.r, self.machine = curve, curve.r, Machine()
+
+    def sighash(self) -> Data:
+        raise TypeError("no transaction is known when a lock is made")
+
+    def require(self, equation: Equation) -> None:
+        pass
+
+    def require_multiples(self, multiples: Sequence[Multiple]) -> None:
+        pass
+
+    def leave(self, data: Data) -> None:
+        pass
