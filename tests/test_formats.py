@@ -243,6 +243,6 @@ def test_commands_take_the_inputs_from_the_proofs_file(tmp_path: Path) -> None:
     assert "format of solidity, not of gnark" in run("verify", verifier, proof, "--format", "gnark")
     assert "other curve" in run("verify", verifier, GNARK_BLS / "proof.raw.bin")
     assert "takes 1 public input(s), and 2" in run("verify", verifier, proof, SNARKJS / "public.json")
-    assert "takes 1 public input(s), and 0" in run("verify", verifier, GNARK_BN / "proof.raw.bin")
+    assert "PUBLIC: is needed" in run("verify", verifier, GNARK_BN / "proof.raw.bin")
     committing = TWO_COMMITMENTS / "proof.compressed.bin"
     assert "2 commitment(s), and the key 0" in run("verify", verifier, committing, GNARK_BN / "public.json")

@@ -1,5 +1,6 @@
 """Input sources, payee and refund, in script: on bitcoinx and the node, with and without relay rules."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -156,7 +157,7 @@ def test_a_narrow_input_stops_at_its_width(node, method):
     for inputs, check in (([256, 0], "input 1 is below 2^8"), ([0, 2**70], "input 2 is below 2^70")):
         unlock = attempt_unlock(verifier, Groth16Witness(prove(*inputs), inputs))
         assert_stopped(node, verifier, new_spend(node, verifier), unlock, check)
-        with pytest.raises(zkscript.InvalidProof, match="bits"):
+        with pytest.raises(zkscript.InvalidProof, match=re.escape(check)):
             zkscript.unlock(verifier, prove(*inputs), inputs)
 
 

@@ -79,8 +79,8 @@ def test_the_bundled_scripts_carry_the_papers_labels() -> None:
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([KEY], "give a PROOF and its PUBLIC"),
-        ([KEY, *FIRST, SECOND[0]], "in such pairs"),
+        ([KEY], "at least one proof"),
+        ([KEY, *FIRST, SECOND[0]], "PUBLIC: is needed"),
         ([KEY, FIRST[0], SECOND[1], *QUICK], "proof.json: the proof is not valid"),
         ([KEY, *example.proof_paths(2)[0], *QUICK], "takes 1 public input"),
         ([KEY, *FIRST, "--scripts", "pairing"], "cannot go with a KEY"),

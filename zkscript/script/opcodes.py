@@ -27,7 +27,7 @@ PICK, SWAP2, ROT2 = (_op(name, 0) for name in ("PICK", "2SWAP", "2ROT"))
 DUP2, OVER2, DUP3, DROP2 = _op("2DUP", 2), _op("2OVER", 2), _op("3DUP", 3), _op("2DROP", -2)
 MIN, XOR, CHECKSIG = (_op(name, -1) for name in ("MIN", "XOR", "CHECKSIG"))
 SHA256, HASH160 = (_op(name, 0) for name in ("SHA256", "HASH160"))
-SIZE, CHECKSIGVERIFY = _op("SIZE", 1), _op("CHECKSIGVERIFY", -2)
+SIZE = _op("SIZE", 1)
 IF, ELSE, ENDIF, CODESEPARATOR = _op("IF", -1), _op("ELSE", 0), _op("ENDIF", 0), _op("CODESEPARATOR", 0)
 
 COMMUTATIVE = frozenset({ADD, MUL, MIN, AND, XOR, EQUAL, NUMEQUAL, NUMNOTEQUAL, BOOLOR})
