@@ -95,8 +95,7 @@ def test_another_encoding_of_an_input_is_not_another_statement(four, other_zero)
 
 def test_sources_apply_to_each_proof_and_an_odd_last_one_is_checked():
     """The proofs differ in their first inputs alone."""
-    verifier = lock(3, THREE, ("sha256", "free", "transaction"))
-    assert "-maxnonstdtxvalidationduration" in verifier.warnings[0]
+    verifier = lock(3, THREE, ("sha256", "free:8", "transaction"))
     coin = Coin("11" * 32, 0, 100_000, verifier.locking_script, 0, 0)
     spend, data = Spend(spending_tx(coin, b"").to_bytes(), coin.satoshis), [{1: bytes([i])} for i in range(3)]
     required = [zkscript.public_inputs(verifier, spend, data=each) for each in data]
@@ -115,6 +114,11 @@ def test_on_bn254_two_valid_proofs_pass_and_two_whose_errors_cancel_do_not():
     assert zkscript.verify(verifier, [first, second], inputs)
     verdict = zkscript.verify(verifier, [shifted(first, 1), shifted(second, -1)], inputs)
     assert verdict.failed_check == "proof 1: pairing equation holds"
+
+
+def test_a_batch_near_the_time_limit_has_a_warning():
+    (warning,) = lock(4).warnings
+    assert "-maxnonstdtxvalidationduration" in warning
 
 
 def test_who_can_spend_says_that_the_statements_differ():

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from zkscript.curves.points import G1, Group, Projective
 from zkscript.fields import Fq, Machine, ScriptMachine
-from zkscript.script import Residue
+from zkscript.script import Number, Residue
 from zkscript.script.either import Whole
 from zkscript.script.tables import Table
 
@@ -20,6 +20,10 @@ class Term:
     point: G1
     scalar: Whole
     bits: int
+
+    def __post_init__(self) -> None:
+        if isinstance(self.scalar, Number) and (self.scalar.lo < 0 or self.scalar.hi >> self.bits):
+            raise ValueError(f"a scalar must provably be a natural number of at most {self.bits} bits")
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """The forms that a verifier can take, and the choice among them."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import Curve
+from zkscript.curves import Combination, Curve
 from zkscript.errors import ThresholdError
 from zkscript.fields import ScriptMachine
 from zkscript.fields.packed import Lanes, PackedRing
@@ -51,10 +53,15 @@ class PairingScript(Context):
         self.program = Program(max(threshold, length(curve.q**2)))
         q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
+        self.has_idle_lane = False
+        """Whether some pair walks alone in two lanes. One lane may then be shorter."""
 
     @cached_property
     def _ring(self) -> PackedRing:
-        return PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        ring = PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        if self.form is Form.TWO_LANES and self.program.threshold < 2 * ring.fold.stride:
+            raise ThresholdError("in halves, two lanes are longer and slower than one")
+        return ring
 
     @cached_property
     def _sighash(self) -> Bytes:
@@ -67,14 +74,18 @@ class PairingScript(Context):
         if self.form is Form.TOWER:
             require_with_tower(equation, self.machine)
         else:
+            walked = sum(not isinstance(pair.p, Combination) for pair in equation.pairs)
+            self.has_idle_lane |= walked % self._ring.lanes.count != 0
             require_with_packed([equation], self._ring)
 
     def require_all(self, equations: Sequence[Equation]) -> None:
         if self.form is not Form.TWO_LANES:
             super().require_all(equations)
             return
-        for group in _abreast(equations):
-            require_with_packed(group, self._ring)
+        for alike in _by_shape(equations):
+            if even := len(alike) // 2 * 2:
+                require_with_packed(alike[:even], self._ring)
+            super().require_all(alike[even:])
 
     def require_multiples(self, multiples: Sequence[Multiple]) -> None:
         if self.form is Form.TOWER:
@@ -86,14 +97,11 @@ class PairingScript(Context):
         self.program.results.append(self.program.data(data))
 
 
-def _abreast(equations: Sequence[Equation]) -> Iterator[list[Equation]]:
-    """The equations that share each loop: an even number of one shape, or the one that is left over."""
-    by_shape = defaultdict(list)
+def _by_shape(equations: Sequence[Equation]) -> list[list[Equation]]:
+    groups = defaultdict(list)
     for equation in equations:
-        by_shape[equation.shape].append(equation)
-    for alike in by_shape.values():
-        even = len(alike) // 2 * 2
-        yield from filter(None, (alike[:even], alike[even:]))
+        groups[equation.shape].append(equation)
+    return list(groups.values())
 
 
 def compile_smallest(
@@ -101,14 +109,30 @@ def compile_smallest(
 ) -> tuple[Form, CompiledScript]:
     """Compile what `write` does in the smallest form of the method whose numbers fit the threshold."""
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
+    fitting: list[tuple[Form, CompiledScript]] = []
     for form in Form:
-        if method in ("auto", form.method):
-            try:
-                script = PairingScript(curve, form, limit)
-                write(script)
-                return form, compile_program(script.program)
-            except ThresholdError:
-                continue
+        if method not in ("auto", form.method) or (fitting and form is Form.TOWER):
+            continue
+        with suppress(ThresholdError), _collector_paused():
+            script = PairingScript(curve, form, limit)
+            write(script)
+            fitting.append((form, compile_program(script.program)))
+            if not script.has_idle_lane:
+                break
+    if fitting:
+        return min(fitting, key=lambda each: len(each[1].code))
     raise ThresholdError(
         f"threshold: method {method} does not fit in {limit:,} bytes; use 2kB or more, or method tower"
     )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A program's graph is all alive while it compiles, so passes over it would only take time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
