@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, cast
 
-from zkscript.curves import G1, G2, Curve
+from zkscript.curves import BLS12_381, G1, G2, Curve
 from zkscript.curves.subgroup import require_in_g1
 from zkscript.curves.swu import G1_MAP
 from zkscript.fields import Fq
@@ -28,6 +28,12 @@ class Signed:
 
 def is_in_g1(key: Key) -> bool:
     return isinstance(key.x, Fq)
+
+
+def key_weakness(keys: Sequence[Key]) -> str | None:
+    if any(key.x == (BLS12_381.g1 if is_in_g1(key) else BLS12_381.g2).generator.x for key in keys):
+        return "a secret key is 1 or -1"
+    return None
 
 
 def require_signature(context: Context, tag: bytes, signed: Sequence[Signed], name: str = SIGNATURE) -> Key:

@@ -48,16 +48,20 @@ def _decode(data: bytes) -> bytes:
 def parse_condition(value: object) -> bytes:
     """A user's own script, in hex, to go at the end of a lock. It must not reach outside itself."""
     code = value if isinstance(value, bytes) else from_hex(expect(value, str))
-    depth = 0
+    has_else: list[bool] = []  # for each IF that is open
     try:
         for opcode, data in Script(code).ops_and_items():
-            depth += (opcode in (Ops.OP_IF, Ops.OP_NOTIF)) - (opcode == Ops.OP_ENDIF)
-            if depth < (opcode == Ops.OP_ELSE):
-                raise InputError("has an ELSE or ENDIF without its IF")
+            if opcode in (Ops.OP_ELSE, Ops.OP_ENDIF):
+                if not has_else:
+                    raise InputError("has an ELSE or ENDIF without its IF")
+                if has_else.pop() and opcode == Ops.OP_ELSE:
+                    raise InputError("has a second ELSE for one IF, which would stop even a refund")
+            if opcode in (Ops.OP_IF, Ops.OP_NOTIF, Ops.OP_ELSE):
+                has_else.append(opcode == Ops.OP_ELSE)
             if data is not None and opcode != minimal_push_opcode(data):
                 raise InputError("has a push that is not minimal, so no spend would be relayed")
     except ScriptError:
         raise InputError("is not a whole script") from None
-    if depth:
+    if has_else:
         raise InputError("has an IF without its ENDIF")
     return code

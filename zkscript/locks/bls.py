@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal, TypeAlias
 
-from zkscript.bls import Key, Signed, is_in_g1, require_signature
+from zkscript.bls import Key, Signed, is_in_g1, key_weakness, require_signature
 from zkscript.curves import BLS12_381, Curve
 from zkscript.errors import InputError
 from zkscript.locks.statement import Statement
@@ -62,6 +62,26 @@ class BlsStatement(Statement):
     @property
     def is_bound(self) -> bool:
         return "transaction" in self.messages
+
+    @property
+    def terms(self) -> dict[str, str]:
+        messages = {
+            f"Message {i}": each if isinstance(each, str) else "0x" + each.hex()
+            for i, each in enumerate(self.messages, start=1)
+        }
+        return {"Tag": self.tag.decode(), **messages}
+
+    @property
+    def weakness(self) -> str | None:
+        return key_weakness(self.keys)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"message {i} is the spender's, so any signature that its key ever made with this tag will do"
+            for i, message in enumerate(self.messages, start=1)
+            if message == "spender"
+        ]
 
     def write(self, context: Context) -> None:
         signed = [

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
-from zkscript.bls import Key, Signed, require_signature
+from zkscript.bls import SIGNATURE, Key, Signed, key_weakness, require_signature
 from zkscript.curves import BLS12_381, Curve
 from zkscript.curves.hashing import compressed
 from zkscript.errors import InputError
 from zkscript.locks.statement import Statement
 from zkscript.pairing import Context
-from zkscript.script.either import sha256
+from zkscript.script.either import Data, sha256
 
 PREVIOUS = "previous_signature"
 
@@ -82,11 +82,19 @@ class DrandStatement(Statement):
     def ending(self) -> bytes:
         return self.condition
 
+    @property
+    def weakness(self) -> str | None:
+        return key_weakness([self.key])
+
     def write(self, context: Context) -> None:
+        context.leave(self.randomness(context))
+
+    def randomness(self, context: Context, prefix: str = "") -> Data:
+        """Require the beacon, whose values have that prefix to their names, and give its randomness."""
         # The round comes last and has a fixed length, so no choice of the bytes before it means another.
-        previous = context.machine.data(PREVIOUS, 96) if self.is_chained else b""
-        message = sha256(previous + self.round.to_bytes(8, "big"))
+        previous = context.machine.data(prefix + PREVIOUS, 96) if self.is_chained else b""
+        signed = Signed(self.key, sha256(previous + self.round.to_bytes(8, "big")), not self.is_chained)
         tag = NETWORK_SCHEMES[self.network_scheme].tag
-        signature = require_signature(context, tag, [Signed(self.key, message, not self.is_chained)])
+        signature = require_signature(context, tag, [signed], prefix + SIGNATURE)
         with context.machine.part("randomness"):
-            context.leave(sha256(compressed(signature)))
+            return sha256(compressed(signature))

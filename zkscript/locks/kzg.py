@@ -33,6 +33,8 @@ class KzgStatement(Statement):
                 raise InputError(f"{name}: must be below the group order r")
         if self.z != SPENDER and self._shifted_tau(self.z) is None:
             raise InputError("z: is the set-up's secret")
+        if self.commitment is None and self.y not in (SPENDER, 0):
+            raise InputError("y: the commitment is to the zero polynomial, so no one could spend")
 
     @property
     def curve(self) -> Curve:
@@ -63,7 +65,17 @@ class KzgStatement(Statement):
             return "the spender chooses the commitment, and so the polynomial"
         if self.tau.x == self.curve.g2.generator.x:
             return "the set-up's secret is 1 or -1"
-        return "the commitment is to the zero polynomial" if self.commitment is None else None
+        group = self.curve.g1
+        constants = (0, 1, self.curve.r - 1) if self.y == SPENDER else (self.y,)
+        if any(self.commitment == group.multiply(group.generator, y) for y in constants):
+            return "the commitment is to a constant that anyone can see, whose proof is the point at infinity"
+        return None
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.z != SPENDER or self.y != SPENDER:
+            return []
+        return ["z and y are both the spender's, so any opening of this commitment, ever published, will do"]
 
     def _shifted_tau(self, z: int) -> G2 | None:
         group = self.curve.g2

@@ -1,14 +1,16 @@
 """A lock that asks for points whose pairings multiply to one, or to a fixed value."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal, TypeAlias
 
-from zkscript.curves import G1, G2, Curve
+from zkscript.curves import G1, G2, Curve, Point
 from zkscript.errors import InputError
 from zkscript.fields import Fq12
 from zkscript.locks.statement import Statement
-from zkscript.pairing import Context, Equation, Pair, holds
+from zkscript.pairing import Context, Equation, Pair, holds, pairing
 from zkscript.pairing.product import require_product, supplied, supplied_g1
 
 SPENDER: Final = "spender"
@@ -28,7 +30,7 @@ class PairingStatement(Statement):
     def __post_init__(self) -> None:
         if self.value and self.value**self.curve.r != self.curve.tower.one:
             raise InputError("value: is not in GT, so no pairing has it")
-        if not any(q == SPENDER or (p == SPENDER and q) for p, q in self.pairs):
+        if not any(SPENDER in slot and None not in slot for slot in self.pairs):
             raise InputError("pairs: no pairing depends on the spender, so anyone could spend, or no one")
 
     @property
@@ -58,6 +60,27 @@ class PairingStatement(Statement):
         fixed = tuple(Pair("fixed", p, q) for p, q in self.pairs if p and q and p != SPENDER and q != SPENDER)
         if holds(Equation(self.curve, (), fixed, self.value)):
             return "points at infinity satisfy the equation"
-        if self.value is None and len(fixed) <= self.pairs.count((SPENDER, SPENDER)):
-            return "the spender can cancel each fixed pair with one of their own"
+        curve, owed = self.curve, [(pair.p, pair.q) for pair in fixed]
+        if self.value and self.value != curve.tower.one:
+            generators = pairing(curve, curve.g1.generator, curve.g2.generator)
+            if self.value not in (generators, generators.conjugate()):
+                return None
+            owed.append((curve.g1.generator, curve.g2.generator))
+        if _can_cancel(owed, self.pairs):
+            return "the spender can solve the equation with the generators and the lock's own points"
         return None
+
+
+def _can_cancel(owed: Iterable[Iterable[object]], slots: tuple[Slot, ...]) -> bool:
+    """One pair with a point from the spender cancels all the fixed pairs that have its other point, up
+    to sign. Where the spender supplies both points, that other one is theirs to choose."""
+
+    def unsigned(points: Iterable[object]) -> list[tuple[int, ...]]:
+        return [tuple(point.x.integers()) for point in points if isinstance(point, Point)]
+
+    partners = {x for slot in slots if SPENDER in slot for x in unsigned(slot)}
+    left = [xs for xs in map(unsigned, owed) if partners.isdisjoint(xs)]
+    for _ in range(slots.count((SPENDER, SPENDER))):
+        for commonest, _ in Counter(x for xs in left for x in xs).most_common(1):
+            left = [xs for xs in left if commonest not in xs]
+    return not left

@@ -8,19 +8,40 @@ from zkscript.curves import BLS12_381, Point
 from zkscript.errors import InputError
 from zkscript.formats.files import about
 from zkscript.formats.json_fields import Fields, expect, natural
-from zkscript.formats.schemes.scheme import Document, Scheme, byte_string, compressed_hex, compressed_point
+from zkscript.formats.schemes.scheme import (
+    Document,
+    Scheme,
+    byte_string,
+    compressed_hex,
+    compressed_point,
+    refuse_unknown,
+)
 from zkscript.locks.bls import BlsStatement, Message, message_name
 from zkscript.pairing.context import Given, point_values
 
 MAX_KEYS = 1024
 MAX_MESSAGES = 16
+_FIELDS = (
+    "public_key",
+    "public_keys",
+    "message",
+    "messages",
+    "dst",
+    "proofs_of_possession",
+    "keys_are_trusted",
+    "signature",
+)
+
+
+def _either_group(value: object) -> Key | None:
+    data = byte_string(value)
+    if len(data) not in (48, 96):
+        raise InputError(f"has {len(data):,} bytes; a compressed point has 48 in G1, or 96 in G2")
+    return compressed_point(BLS12_381.g1, data) if len(data) == 48 else compressed_point(BLS12_381.g2, data)
 
 
 def parse_key(value: object) -> Key:
-    data = byte_string(value)
-    if len(data) not in (48, 96):
-        raise InputError(f"has {len(data):,} bytes; a compressed key has 48 in G1, or 96 in G2")
-    key = compressed_point(BLS12_381.g1, data) if len(data) == 48 else compressed_point(BLS12_381.g2, data)
+    key = _either_group(value)
     if key is None:
         raise InputError("is the point at infinity, under which every message has the same signature")
     return key
@@ -45,6 +66,7 @@ def _message(value: object) -> Message:
 
 
 def _parse(document: Document) -> BlsStatement:
+    refuse_unknown(document, *_FIELDS)
     fields = Fields(document)
     keys = fields.one_or_more("public_key", "public_keys", parse_key, MAX_KEYS)
     messages = fields.one_or_more("message", "messages", _message, MAX_MESSAGES)
@@ -110,13 +132,20 @@ def _signature(key: Key, fields: Fields) -> Key:
             "signature", "signatures", lambda each: parse_signature(key, each), MAX_KEYS
         )
         return aggregate_keys(parts)
-    with about("shares"):
-        shares = expect(fields.raw("shares"), dict)
-        if not 0 < len(shares) <= MAX_KEYS:
-            raise InputError(f"must have 1 to {MAX_KEYS:,} entries")
-        return combine_shares(
-            [(natural(index), parse_signature(key, share)) for index, share in shares.items()]
-        )
+    return fields.value("shares", lambda shares: parse_signature(key, key_hex(parse_shares(shares))))
+
+
+def parse_shares(value: object) -> Key:
+    """The signature that these shares, each under its index, combine to."""
+    if not 0 < len(entries := expect(value, dict)) <= MAX_KEYS:
+        raise InputError(f"must have 1 to {MAX_KEYS:,} entries")
+    shares = []
+    for index, share in entries.items():
+        with about(f"share {natural(index)}"):
+            shares.append((natural(index), parse_key(share)))
+    if len({is_in_g1(share) for _, share in shares}) > 1:
+        raise InputError("must all be in G1, or all in G2")
+    return combine_shares(shares)
 
 
 SCHEME = Scheme(_parse, _document, _parse_witness)

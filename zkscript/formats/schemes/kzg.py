@@ -12,6 +12,7 @@ from zkscript.formats.schemes.scheme import (
     byte_string,
     compressed_hex,
     compressed_point,
+    refuse_unknown,
     supplied_point,
 )
 from zkscript.locks.kzg import COMMITMENT, PROOF, KzgStatement
@@ -33,6 +34,8 @@ def _scalar(value: object) -> int:
         if len(data := byte_string(value)) != 32:
             raise InputError(f"has {len(data):,} bytes, not 32")
         value = int.from_bytes(data, "big")
+    if isinstance(value, str) and len(value.strip()) == 64 and value.strip().startswith("0"):
+        raise InputError("could be decimal or hex; hex needs 0x in front")
     if (number := natural(value)) >= BLS12_381.r:
         raise InputError("is not below the group order r")
     return number
@@ -42,6 +45,7 @@ def _parse(document: Document) -> KzgStatement:
     def scalar(value: object) -> int | Literal["spender"]:
         return SPENDER if value == SPENDER else _scalar(value)
 
+    refuse_unknown(document, COMMITMENT, "z", "y", "tau_g2", PROOF)
     fields = Fields({"tau_g2": ETHEREUM_TAU, **document})
     tau = fields.value("tau_g2", lambda value: finite(compressed_point(_G2, value)))
     z, y = fields.value("z", scalar), fields.value("y", scalar)

@@ -9,7 +9,7 @@ from zkscript.fields.tower import F
 from zkscript.formats.files import about
 from zkscript.formats.json_fields import Fields, expect, naturals
 from zkscript.formats.points import EIP_197, ZCASH_COMPRESSED, point_from
-from zkscript.formats.schemes.scheme import Document, Scheme, byte_string, supplied_point
+from zkscript.formats.schemes.scheme import Document, Scheme, byte_string, refuse_unknown, supplied_point
 from zkscript.formats.snarkjs import curve_named
 from zkscript.locks.pairing import SPENDER, PairingStatement, Slot
 from zkscript.pairing.context import Given
@@ -22,7 +22,9 @@ def _size(curve: Curve, group: Group[F]) -> int:
     return 2 * _WORD * len(group.b.scalars()) if curve is BLS12_381 else EIP_197.size(group)
 
 
-def _point(curve: Curve, group: Group[F], value: object) -> Point[F] | None:
+def parse_point(curve: Curve, group: Group[F], value: object) -> Point[F] | None:
+    if value in ("generator", "-generator"):
+        return group.generator if value == "generator" else -group.generator
     data = byte_string(value)
     if curve is not BLS12_381:
         return EIP_197.decode(group, data)
@@ -38,11 +40,7 @@ def _point(curve: Curve, group: Group[F], value: object) -> Point[F] | None:
 
 
 def _argument(curve: Curve, group: Group[F], value: object) -> Point[F] | Literal["spender"] | None:
-    if value == "generator":
-        return group.generator
-    if value == "-generator":
-        return -group.generator
-    return SPENDER if value == SPENDER else _point(curve, group, value)
+    return SPENDER if value == SPENDER else parse_point(curve, group, value)
 
 
 def _written(curve: Curve, group: Group[F], point: Point[F] | Literal["spender"] | None) -> str:
@@ -61,6 +59,7 @@ def _value(curve: Curve, value: object) -> Fq12:
 
 
 def _parse(document: Document) -> PairingStatement:
+    refuse_unknown(document, "curve", "pairs", "value")
     fields = Fields(document)
     curve, entries = curve_named(fields.raw("curve")), fields.get("pairs", list)
     if len(entries) > MAX_PAIRS:
@@ -93,7 +92,7 @@ def _parse_witness(statement: PairingStatement, document: object) -> Given:
     def take(group: Group[F], name: str, fixed: Point[F] | Literal["spender"] | None) -> dict[str, int]:
         if fixed != SPENDER and not fields.has(name):
             return {}
-        point = fields.value(name, lambda value: _point(curve, group, value))
+        point = fields.value(name, lambda value: parse_point(curve, group, value))
         if fixed not in (SPENDER, point):
             raise InputError(f"{name}: is not the point that the lock fixes")
         return supplied_point(group, name, point)

@@ -27,6 +27,13 @@ class Scheme:
     """The fields of the document that come from the command line, not from the user's file."""
 
 
+def refuse_unknown(document: Document, *known: str) -> None:
+    """A misspelt field would fall back to its default, and make a lock that nobody can open."""
+    for name in document:
+        if name not in known:
+            raise InputError(f"{str(name)[:40]!r} is not one of the fields {', '.join(known)}")
+
+
 def byte_string(value: object) -> bytes:
     if not isinstance(value, bytes | str):
         raise InputError("is missing" if value is None else "must be hex")
