@@ -10,23 +10,37 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from regtest import NodeError, NodeUnavailable
     from regtest.local import Verdict
-    from zkscript.api import broadcast, gen_verifier, public_inputs, refund, unlock, verify
+    from zkscript.api import (
+        broadcast,
+        combine_shares,
+        gen_custom_verifier,
+        gen_verifier,
+        public_inputs,
+        refund,
+        unlock,
+        verify,
+    )
+    from zkscript.custom import Builder, Value
     from zkscript.errors import InputError, InvalidProof, ThresholdError, ZkscriptError
     from zkscript.formats import read_key, read_proof, read_public, read_verifier, write_verifier
     from zkscript.locks import Verifier
     from zkscript.transaction import Spend
 
 __all__ = [
+    "Builder",
     "InputError",
     "InvalidProof",
     "NodeError",
     "NodeUnavailable",
     "Spend",
     "ThresholdError",
+    "Value",
     "Verdict",
     "Verifier",
     "ZkscriptError",
     "broadcast",
+    "combine_shares",
+    "gen_custom_verifier",
     "gen_verifier",
     "public_inputs",
     "read_key",
@@ -38,7 +52,7 @@ __all__ = [
     "verify",
     "write_verifier",
 ]
-_HOMES = ("zkscript.errors", "zkscript.api", "zkscript.formats", "regtest")
+_HOMES = ("zkscript.errors", "zkscript.api", "zkscript.custom", "zkscript.formats", "regtest")
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,6 @@
 """The public functions that span the packages. `zkscript` exports them; docs/api.md lists them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -11,9 +11,12 @@ from regtest.local import Verdict
 from regtest.rehearsal import NodeRehearsal, rehearse
 from unlock_builders import Groth16Witness, build_refund, build_unlock
 from unlock_builders.groth16 import required_inputs
+from zkscript.custom import Builder, CustomStatement
 from zkscript.errors import InputError
 from zkscript.formats.files import StrPath, about
 from zkscript.formats.schemes import parse_statement, parse_witness
+from zkscript.formats.schemes.bls import key_hex, parse_shares
+from zkscript.formats.snarkjs import curve_named
 from zkscript.formats.terms import parse_address, parse_private_key, parse_refund, parse_source
 from zkscript.groth16 import Proof, VerificationKey
 from zkscript.locks import Groth16Statement, Statement, Verifier, generate
@@ -52,6 +55,25 @@ def gen_verifier(
     )
     if not allow_weak:
         refuse_weak(statement)
+    return _generate(statement, method, threshold, payee, refund)
+
+
+def gen_custom_verifier(
+    function: Callable[[Builder], None],
+    *,
+    curve: str = "BLS12-381",
+    method: Method = "auto",
+    threshold: int | None = None,
+    payee: str | None = None,
+    refund: str | None = None,
+) -> Verifier:
+    """The lock that makes the function's checks. Its witness is a mapping of the spender's values by name."""
+    return _generate(CustomStatement(function, curve_named(curve)), method, threshold, payee, refund)
+
+
+def _generate(
+    statement: Statement, method: Method, threshold: int | None, payee: str | None, refund: str | None
+) -> Verifier:
     with about("payee"):
         address = None if payee is None else parse_address(payee)
     with about("refund"):
@@ -140,9 +162,17 @@ def refund(verifier: Verifier, spend: Spend, private_key: str) -> bytes:
     return build_refund(verifier, spend, _key(private_key))
 
 
+def combine_shares(shares: Mapping[int, bytes]) -> bytes:
+    """A threshold BLS signature from enough compressed shares, each under its signer's index from 1."""
+    with about("shares"):
+        return bytes.fromhex(key_hex(parse_shares(dict(shares))))
+
+
 def _witness(
     verifier: Verifier, proof: Witness, public: Sequence[int] | None, data: Mapping[int, bytes] | None
 ) -> object:
+    if isinstance(verifier.statement, CustomStatement):
+        return verifier.statement.parse_witness(proof)
     if isinstance(proof, Proof):
         return Groth16Witness(proof, public, data or {})
     return parse_witness(verifier.statement, dict(proof) if isinstance(proof, Mapping) else proof)

@@ -12,6 +12,8 @@ class Statement(ABC):
     """The scheme's name in the verifier file."""
     witness: ClassVar[str]
     """What the spender shows, as a noun."""
+    is_users_own: ClassVar[bool] = False
+    """Whether a user wrote the formula, so that nothing is known of who can satisfy it."""
 
     @property
     @abstractmethod

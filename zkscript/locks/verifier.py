@@ -47,7 +47,9 @@ class Verifier:
     @property
     def is_open_to_copying(self) -> bool:
         """Whether a stranger who sees a spend can make one that pays them instead."""
-        return self.payee is None and (not self.statement.is_bound or self.statement.weakness is not None)
+        statement = self.statement
+        is_safe = statement.is_bound and not statement.weakness and not statement.is_users_own
+        return self.payee is None and not is_safe
 
     @property
     def who_can_spend(self) -> str:
@@ -59,12 +61,16 @@ class Verifier:
             text = f"{who} can spend, and needs {statement.demand}."
         else:
             text = f"{who} can spend who has {statement.demand}."
-            if statement.is_bound:
+            if statement.is_bound and statement.is_users_own:
+                text += " Whether a copy can redirect the coins depends on your use of the sighash."
+            elif statement.is_bound:
                 text += f" A copied {statement.witness} cannot redirect the coins."
             elif statement.is_witness_public:
                 text += f" Such a {statement.witness} is public: the coins go to whoever is first."
             else:
                 text += f" So can anyone who copies that {statement.witness}, from the mempool or elsewhere."
+        if statement.is_users_own:
+            text += " zkscript does not check that your function is hard to pass, or that it can be passed."
         if statement.ending:
             text += " Your own condition must pass too: zkscript does not check that it can."
         if self.refund:

@@ -40,6 +40,8 @@ def read_statement(scheme: str, path: StrPath, options: Mapping[str, object]) ->
 
 
 def statement_document(statement: Statement) -> Document:
+    if statement.is_users_own:
+        raise InputError("a verifier file cannot hold your function: keep its source, and zkscript's version")
     return SCHEMES[statement.scheme].document(statement)
 
 

@@ -1,0 +1,71 @@
+"""A lock that asks for values which pass a user's function."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from zkscript.curves import Curve
+from zkscript.custom.builder import Builder
+from zkscript.custom.values import Record, Step
+from zkscript.errors import InputError
+from zkscript.formats.files import about
+from zkscript.formats.schemes.scheme import refuse_unknown
+from zkscript.locks import Statement
+from zkscript.pairing import Context
+from zkscript.pairing.context import Given
+from zkscript.pairing.product import require_product
+
+
+class CustomStatement(Statement):
+    """The function runs once, so the lock and every unlocking script come from the same record of it."""
+
+    scheme = "custom"
+    witness = "witness"
+    is_users_own = True
+
+    def __init__(self, function: Callable[[Builder], object], curve: Curve) -> None:
+        self._record = record = Record(curve)
+        if function(Builder(record)) is not None:
+            raise InputError("the function must return nothing: only what it requires is checked")
+        if not record.demands_anything:
+            raise InputError("the function requires nothing, so anyone could spend")
+        _check_remaining_g2(record)
+
+    @property
+    def curve(self) -> Curve:
+        return self._record.curve
+
+    @property
+    def title(self) -> str:
+        return f"your own function on {self.curve.name}"
+
+    @property
+    def demand(self) -> str:
+        return "a witness that passes your function"
+
+    @property
+    def is_bound(self) -> bool:
+        return self._record.reads_transaction
+
+    def write(self, context: Context) -> None:
+        self._record.play(context)
+
+    def parse_witness(self, document: object) -> Given:
+        if not isinstance(document, Mapping):
+            raise InputError("this lock takes a mapping of the spender's values by name")
+        refuse_unknown(document, *self._record.readers)
+        values: dict[str, int | bytes] = {}
+        for name, read in self._record.readers.items():
+            with about(name):
+                values |= read(document.get(name))
+        return values
+
+
+def _check_remaining_g2(record: Record) -> None:
+    """Only the Miller loop checks membership of G2, so a point in no product is paired with infinity."""
+    points = {s.unchecked: s for s in record.steps if s.unchecked and s.unchecked not in record.walked}
+
+    def compute(context: Context, *qs: Any) -> None:
+        require_product(context, [(None, q) for q in qs], name="unpaired.points")
+
+    if points:
+        record.steps.append(Step(compute, tuple(points.values())))
