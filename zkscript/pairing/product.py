@@ -11,6 +11,7 @@ from zkscript.fields import Fq, Fq2, Fq12
 from zkscript.fields.tower import F
 from zkscript.pairing.context import Context
 from zkscript.pairing.equation import Equation, Pair
+from zkscript.pairing.tower_method import holds
 
 
 @dataclass(frozen=True)
@@ -65,4 +66,8 @@ def require_product(
             )
         elif p and q:
             (walked if isinstance(p, Variable) else fixed).append(Pair(label, first, q))
-    context.require(Equation(curve, tuple(walked), tuple(fixed), target, name))
+    equation = Equation(curve, tuple(walked), tuple(fixed), target, name)
+    if walked:
+        context.require(equation)
+    else:  # a Miller loop with no lines would skip squarings that the residue check counts on
+        machine.require(int(holds(equation)), equation.check)
