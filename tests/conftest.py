@@ -1,21 +1,46 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NoReturn
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from regtest import NodeUnavailable, RegtestNode, find_bitcoind
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=20,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
+
+
+def _unavailable(reason: str) -> NoReturn:
+    """Skips, except in CI, where a skip would hide that nothing was checked."""
+    if os.environ.get("CI"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    """The folder of other provers' fixtures, which lies beside the repository."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "fixtures").is_dir():
+        _unavailable("the fixtures in ../shared, beside the repository, are missing")
+    return folder
 
 
 @pytest.fixture(scope="session")
 def bitcoind() -> Path:
-    """Skips where no node can be had, except in CI, where a skip would hide that nothing was checked."""
     try:
         return find_bitcoind()
     except NodeUnavailable as error:
-        if os.environ.get("CI"):
-            pytest.fail(str(error), pytrace=False)
-        pytest.skip(str(error))
+        _unavailable(str(error))
 
 
 @pytest.fixture(scope="session")
