@@ -54,27 +54,28 @@ def signed(key_group):
 @pytest.mark.parametrize(
     ("scheme", "statement", "witness", "most"),
     [
-        ("pairing", FIXED_VALUE, SOLUTION, 25_000),
+        ("pairing", FIXED_VALUE, SOLUTION, 18_000),
         (
             "bls",
             {"public_key": public_key(2), "message": "spender"},
             {"signature": sign(2), "message": MESSAGE},
-            40_000,
+            19_000,
         ),
         (
             "bls",
             {"public_key": public_key(1), "message": "spender"},
             {"signature": sign(1), "message": MESSAGE},
-            40_000,
+            24_000,
         ),
-        ("drand", drand_info(2) | {"round": 9}, beacon(2, 9), 40_000),
-        ("drand", drand_info(1) | {"round": 9}, beacon(1, 9), 40_000),
-        ("kzg", kzg_statement(), opening(7), 50_000),
-        ("kzg", FREE_KZG, opening(R - 1), 50_000),
+        ("drand", drand_info(2) | {"round": 9}, beacon(2, 9), 17_000),
+        ("drand", drand_info(1) | {"round": 9}, beacon(1, 9), 25_000),
+        ("kzg", kzg_statement(), opening(7), 17_000),
+        ("kzg", FREE_KZG, opening(R - 1), 39_000),
     ],
     ids=["pairing", "bls-g2", "bls-g1", "drand-g2", "drand-g1", "kzg-fixed", "kzg-free"],
 )
 def test_an_honest_witness_spends_within_the_size(scheme, statement, witness, most):
+    """These figures are in docs/schemes.md. The targets are 25 kB, 40 kB for a signature, and 50 kB."""
     verifier = lock(scheme, statement)
     unlock = zkscript.unlock(verifier, witness)
     assert judge(verifier, unlock)
