@@ -17,7 +17,7 @@ from scheme_cases import (
 
 import zkscript
 from zkscript import InputError
-from zkscript.formats.schemes import parse_statement, parse_witness, statement_document
+from zkscript.formats.schemes import parse_statement, parse_witness, read_witness, statement_document
 
 S = "spender"
 A, B, C, D = encoded(G1, 11), encoded(G1, 12), encoded(G2, 13), encoded(G2, 14)
@@ -82,6 +82,9 @@ def test_a_sound_statement_is_not_weak_and_reads_back(scheme, document):
         ("bls", {"public_keys": [A, C], "messages": ["00", "01"]}, "all be in G1"),
         ("bls", {"public_keys": [A, B], "messages": ["00", "00"]}, "must differ"),
         ("bls", {"public_keys": [A, encoded(G1, -11)], "message": S, "keys_are_trusted": True}, "infinity"),
+        ("bls", BLS | {"dst": "mine "}, "no space"),
+        ("pairing", product(("Spender", C)), "must be written 'spender'"),
+        ("drand", DRAND | {"genesis_time": 1_700_000_000_000}, "in seconds"),
         ("drand", drand_info(2), "--round"),
         ("drand", DRAND | {"public_key": A}, "wrong group"),
         ("drand", DRAND | {"schemeID": "bls-unchained-on-g1"}, "is not one of"),
@@ -120,6 +123,12 @@ def test_a_bad_witness_is_refused(scheme, document, witness, message):
 def test_bad_shares_are_refused(shares):
     with pytest.raises(InputError, match="shares"):
         zkscript.combine_shares(shares)
+
+
+def test_a_witness_in_a_code_fence_is_not_taken_for_hex(tmp_path):
+    (path := tmp_path / "beacon.json").write_text('```\n{"round": 9}\n```')
+    with pytest.raises(InputError, match="code fence"):
+        read_witness(parse_statement("drand", DRAND), path)
 
 
 def test_a_lock_says_when_any_old_witness_opens_it():

@@ -35,6 +35,8 @@ from zkscript.script import interpreter
 from zkscript.script.either import to_big_endian
 
 ETHEREUM_DST = "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_"
+OVER_DEFAULT_POLICY = {"ten_point_match_2"}
+"""Cases that are run under consensus rules alone. A slow node needs over a second for ten pairs."""
 REFUSED = "refused by the reader"
 
 
@@ -86,7 +88,11 @@ def test_pairing_precompiles(vectors, curve, name):
             continue
         verifier, given = precompile_input(curve, case["Input"])
         assert values(verifier, case["Input"]) == given
-        assert outcome(verifier, given) == ("valid" if int(case["Expected"], 16) else EQUATION), case["Name"]
+        is_relayed = case["Name"] not in OVER_DEFAULT_POLICY
+        assert is_relayed == (not verifier.policy_problems), case["Name"]
+        assert outcome(verifier, given, relay=is_relayed) == (
+            "valid" if int(case["Expected"], 16) else EQUATION
+        ), case["Name"]
 
 
 def test_inputs_that_eip_2537_rejects(vectors):

@@ -46,7 +46,9 @@ class DrandStatement(Statement):
     condition: bytes = b""
 
     def __post_init__(self) -> None:
-        if self.round < 1 or self.period < 1 or self._due > _LAST_TIME:
+        if self.period < 1 or self.genesis_time > _LAST_TIME:
+            raise InputError("period and genesis_time: must be in seconds, and the period not zero")
+        if self.round < 1 or self._due > _LAST_TIME:
             raise InputError("round: must be 1 or more, and fall due before the year 9999")
 
     @property

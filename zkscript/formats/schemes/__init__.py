@@ -57,4 +57,4 @@ def read_witness(statement: Statement, path: StrPath) -> Given:
     with about(path):
         content = read_bytes(path, MAX_BYTES)
         text = (as_text(content) or "{").strip()
-        return parse_witness(statement, parse_json(content) if text[:1] in '{["' else text)
+        return parse_witness(statement, parse_json(content) if "{" in text or text[:1] in '["' else text)

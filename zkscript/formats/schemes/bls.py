@@ -76,8 +76,8 @@ def _parse(document: Document) -> BlsStatement:
     if is_aggregate:
         keys = [_aggregate(fields, keys)]
     tag = fields.optional("dst", str)
-    if tag is not None and not (tag and tag.isascii() and tag.isprintable()):
-        raise InputError("dst: must be printable ASCII, and not empty")
+    if tag is not None and not (tag and tag.isascii() and tag.isprintable() and tag == tag.strip()):
+        raise InputError("dst: must be printable ASCII, not empty, and with no space at either end")
     default = standard_tag(keys[0], "POP" if is_aggregate else "NUL")
     return BlsStatement(tuple(keys), tuple(messages), tag.encode() if tag else default)
 

@@ -15,6 +15,7 @@ from zkscript.locks.pairing import SPENDER, PairingStatement, Slot
 from zkscript.pairing.context import Given
 
 MAX_PAIRS = 64
+_KEYWORDS = (SPENDER, "generator", "-generator")
 _WORD = 64  # bytes to a number in EIP-2537
 
 
@@ -40,6 +41,8 @@ def parse_point(curve: Curve, group: Group[F], value: object) -> Point[F] | None
 
 
 def _argument(curve: Curve, group: Group[F], value: object) -> Point[F] | Literal["spender"] | None:
+    if isinstance(value, str) and value != value.strip().lower() and value.strip().lower() in _KEYWORDS:
+        raise InputError(f"{value!r} must be written {value.strip().lower()!r}")
     return SPENDER if value == SPENDER else parse_point(curve, group, value)
 
 
