@@ -36,7 +36,7 @@ from zkscript.script.either import to_big_endian
 
 ETHEREUM_DST = "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_"
 OVER_DEFAULT_POLICY = {"ten_point_match_2"}
-"""Cases that are run under consensus rules alone. A slow node needs over a second for ten pairs."""
+"""Cases that are run under consensus rules alone. Ten pairs may take a slow node over a second."""
 REFUSED = "refused by the reader"
 
 
