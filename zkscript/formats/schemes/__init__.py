@@ -40,6 +40,8 @@ def read_statement(scheme: str, path: StrPath, options: Mapping[str, object]) ->
 
 
 def statement_document(statement: Statement) -> Document:
+    if statement.is_users_own:
+        raise InputError("a verifier file cannot hold your function: keep its source, and zkscript's version")
     return SCHEMES[statement.scheme].document(statement)
 
 
@@ -55,4 +57,4 @@ def read_witness(statement: Statement, path: StrPath) -> Given:
     with about(path):
         content = read_bytes(path, MAX_BYTES)
         text = (as_text(content) or "{").strip()
-        return parse_witness(statement, parse_json(content) if text[:1] in '{["' else text)
+        return parse_witness(statement, parse_json(content) if "{" in text or text[:1] in '["' else text)
