@@ -26,10 +26,24 @@ def residue_witness(curve: Curve, product: Fq12, lanes: Lanes) -> list[int]:
     exponent = length + sum(
         digit * curve.q**power for power, digit in enumerate(curve.frobenius_digits, start=1)
     )
-    d = product ** (-pow(exponent, -1, order) % order)
+    d = _power(product, -pow(exponent, -1, order) % order)
     # A d in Fq6 has no form g + W. Any element of GT takes it out of Fq6, and vanishes under λ.
     coordinates = lanes.torus(d, 0) or lanes.torus(
         d * pairing(curve, curve.g1.generator, curve.g2.generator), 0
     )
     assert coordinates is not None
     return coordinates
+
+
+def _power(base: Fq12, exponent: int) -> Fq12:
+    """Raising to q is a Frobenius map, so the exponent's digits in base q can share their squarings."""
+    q, digits, table = base.tower.q, [], [base.tower.one]
+    while exponent:
+        exponent, digit = divmod(exponent, q)
+        digits.append(digit)
+        table += [entry * base for entry in table]
+        base = base.frobenius()
+    result = table[0]
+    for bit in reversed(range(q.bit_length())):
+        result = result.square() * table[sum((digit >> bit & 1) << i for i, digit in enumerate(digits))]
+    return result
