@@ -7,8 +7,12 @@ from typing import Any
 import click
 
 from zkscript.cli.demo import demo
+from zkscript.cli.fund import fund
 from zkscript.cli.generate import gen_verifier
+from zkscript.cli.node import node
+from zkscript.cli.output import without_keys
 from zkscript.cli.proofs import broadcast, unlock, verify
+from zkscript.cli.spend import refund, spend
 from zkscript.errors import ZkscriptError
 
 
@@ -17,11 +21,12 @@ def _one_line_errors() -> Iterator[None]:
     try:
         yield
     except ZkscriptError as error:
-        raise click.ClickException(" ".join(str(error).splitlines())) from None
+        raise click.ClickException(without_keys(" ".join(str(error).splitlines()))) from None
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
-        raise click.UsageError(" ".join(error.format_message().split())) from None  # without the usage text
+        message = " ".join(error.format_message().split())  # without the usage text
+        raise click.UsageError(without_keys(message)) from None
 
 
 class _Commands(click.Group):
@@ -35,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, gen_verifier, unlock, verify, broadcast],
+    commands=[demo, gen_verifier, unlock, verify, broadcast, node, fund, spend, refund],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="zkscript")

@@ -1,6 +1,7 @@
 """Reports go to standard output; progress, notes and warnings go to standard error."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -20,10 +21,15 @@ def warn(text: str) -> None:
     click.echo(f"{click.style('Warning:', fg='yellow', bold=True)} {text}", err=True)
 
 
-def show_rows(rows: Mapping[str, str]) -> None:
+def without_keys(message: str) -> str:
+    """Hides a private key that was typed in the place of a file or an argument."""
+    return re.sub(r"\b[59KLc][1-9A-HJ-NP-Za-km-z]{50,51}\b", "(a private key)", message)
+
+
+def show_rows(rows: Mapping[str, str], err: bool = False) -> None:
     width = max(map(len, rows))
     for label, value in rows.items():
-        click.echo(f"{click.style(label.ljust(width), bold=True)}  {value}")
+        click.echo(f"{click.style(label.ljust(width), bold=True)}  {value}", err=err)
 
 
 def show_json(report: Mapping[str, object]) -> None:

@@ -1,0 +1,48 @@
+"""A regtest node to experiment on: it has a wallet with coins, and mines what it is sent."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from regtest.coins.node import REGTEST, Node
+from regtest.node import RegtestNode
+from regtest.rpc import NodeError, Rejected
+from regtest.wallet import ADDRESS
+from zkscript.errors import InputError
+
+_FLAGS = ("-disablewallet=0", "-keypool=5", "-txindex=1")
+_REWARDS, _MATURITY = 10, 100
+_POLL_SECONDS = 0.25
+
+
+@contextmanager
+def playground(bitcoind: Path | None) -> Iterator[tuple[RegtestNode, str]]:
+    """The node, and an address of its wallet."""
+    with RegtestNode(bitcoind, _FLAGS, funded=False) as node:
+        try:
+            address = str(node.rpc.call("getnewaddress"))
+        except Rejected:
+            raise NodeError("this bitcoind was built with no wallet; name another with --bitcoind") from None
+        node.rpc.call("generatetoaddress", _REWARDS, address)
+        node.mine(_MATURITY)
+        yield node, address
+
+
+def arrivals(node: RegtestNode) -> Iterator[set[str]]:
+    """Waits for new transactions in the mempool, without end. Raises NodeError if the node stops."""
+    seen: set[str] = set()
+    while True:
+        waiting = set(node.rpc.call("getrawmempool"))
+        if waiting - seen:
+            yield waiting - seen
+        seen = waiting
+        time.sleep(_POLL_SECONDS)
+
+
+def mine(node: Node, blocks: int) -> int:
+    """Returns the new height."""
+    if node.network != REGTEST:
+        raise InputError(f"only a regtest node mines on request, and this one is on {node.network}")
+    node.rpc.call("generatetoaddress", blocks, ADDRESS)
+    return int(node.rpc.call("getblockcount"))

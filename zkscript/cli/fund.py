@@ -1,0 +1,136 @@
+"""The fund command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from regtest.coins.chain import Chain
+from regtest.coins.funding import earlier_funding, send_funding
+from regtest.coins.guards import Allowed, check_amount, check_lock, funding_warnings
+from regtest.coins.journal import JournalEntry
+from regtest.coins.sources import Funding, from_coins, from_wallet
+from zkscript.cli.connection import (
+    Connection,
+    connection_options,
+    fee_rate_option,
+    is_interactive,
+    no_send_option,
+)
+from zkscript.cli.options import Parsed, json_option
+from zkscript.cli.output import note, warn
+from zkscript.cli.receipt import Status, show_receipt
+from zkscript.cli.witness import KEY_VARIABLE, given_key, key_file_option
+from zkscript.formats import read_verifier
+from zkscript.formats.coins import parse_coin, parse_label, parse_satoshis
+from zkscript.transaction.outpoint import NamedCoin
+
+
+@click.command()
+@click.argument("verifier_path", metavar="VERIFIER")
+@click.option("--satoshis", type=Parsed("N", parse_satoshis), required=True, help="The amount to lock.")
+@click.option(
+    "--from",
+    "coins",
+    type=Parsed("TXID:VOUT[:SATOSHIS]", parse_coin),
+    multiple=True,
+    help="Pay with this coin of the private key, not from the node's wallet. Can be repeated.",
+)
+@key_file_option
+@fee_rate_option
+@no_send_option
+@click.option(
+    "--again",
+    "label",
+    type=Parsed("name", parse_label),
+    help="Fund a lock once more, on purpose. Each NAME pays once, so this too can be retried.",
+)
+@click.option(
+    "--journal",
+    metavar="FOLDER",
+    type=click.Path(path_type=Path),
+    envvar="ZKSCRIPT_JOURNAL",
+    help="Where fundings are recorded. Default: $ZKSCRIPT_JOURNAL, then your user's state folder.",
+)
+@click.option("--allow-copying", is_flag=True, help="Accept a lock whose spend anyone can redirect.")
+@click.option("--allow-weak-key", is_flag=True, help="Accept a key under which proofs can be forged.")
+@click.option("--allow-over-policy", is_flag=True, help="Accept a lock whose spend nodes may not relay.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before paying. Only a terminal is ever asked.")
+@connection_options
+@json_option
+def fund(
+    verifier_path: str,
+    satoshis: int,
+    coins: Sequence[NamedCoin],
+    key_file: str | None,
+    fee_rate: int,
+    no_send: bool,
+    label: str | None,
+    journal: Path | None,
+    allow_copying: bool,
+    allow_weak_key: bool,
+    allow_over_policy: bool,
+    yes: bool,
+    connection: Connection,
+    as_json: bool,
+) -> None:
+    """Put coins into a lock.
+
+    Pays from the node's wallet, or from the coins named by --from. With no node, prints the raw
+    transaction. Running the same command again never pays twice. Off regtest, an unsafe lock is refused.
+
+    \b
+    Example:
+      zkscript fund verifier.json --satoshis 50000 --rpc-url http://127.0.0.1:8332 --rpc-cookie .cookie
+      zkscript fund verifier.json --satoshis 50000 --from TXID:0:80000 --key-file key.wif > funding.hex
+    """
+    verifier = read_verifier(verifier_path)
+    lock, chain = verifier.locking_script, connection.open()
+    check_lock(verifier, chain, Allowed(allow_copying, allow_weak_key, allow_over_policy))
+    entry = JournalEntry(journal, lock, chain.name(), label)
+    funding = earlier_funding(entry, satoshis, coins)
+    is_retry = funding is not None
+    if funding is None:
+        check_amount(verifier, satoshis, fee_rate)
+        funding = _new_funding(chain, coins, key_file, lock, satoshis, fee_rate)
+
+    note(verifier.who_can_spend)
+    for warning in funding_warnings(verifier, chain):
+        warn(warning)
+    node = None if no_send else chain.node
+    if is_retry:
+        note("The journal holds this funding already, so it is used as it is. --again NAME makes another.")
+    if node and not chain.is_regtest and not yes and is_interactive():
+        question = f"Lock {satoshis:,} satoshis on {chain.network}, for a fee of {funding.fee:,}?"
+        click.confirm(question, abort=True, err=True)
+    if not is_retry:
+        entry.write(funding)
+    status = Status.of(send_funding(node, entry, funding, is_retry)) if node else Status.PRINTED
+
+    coin = f"{funding.outpoint}:{satoshis}"
+    fields = {
+        "coin": coin,
+        "satoshis": satoshis,
+        "fee_satoshis": funding.fee,
+        "who_can_spend": verifier.who_can_spend,
+        "journal": str(entry.path),
+    }
+    rows = {"Coin": coin, "Fee": f"{funding.fee:,} satoshis", "Journal": str(entry.path)}
+    show_receipt(status, chain, funding.tx, fields, rows, as_json)
+
+
+def _new_funding(
+    chain: Chain, coins: Sequence[NamedCoin], key_file: str | None, lock: bytes, satoshis: int, fee_rate: int
+) -> Funding:
+    if coins:
+        key = given_key(key_file)
+        if key is None:
+            raise click.UsageError(f"--from needs the coins' private key: --key-file or ${KEY_VARIABLE}.")
+        return from_coins(chain.node, coins, key, lock, satoshis, fee_rate)
+    if key_file is not None:
+        raise click.UsageError("--key-file needs the coins to pay with: --from.")
+    if chain.node is None:
+        raise click.UsageError(
+            "Name a node whose wallet pays (--rpc-url), or the coins to pay with (--from)."
+        )
+    return from_wallet(chain.node, lock, satoshis, fee_rate)

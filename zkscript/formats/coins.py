@@ -1,0 +1,50 @@
+"""Coins as people type them, and a node's credentials. An error echoes none of it: it may be a secret."""
+
+import re
+
+from zkscript.errors import InputError
+from zkscript.formats.files import StrPath, about, read_bytes
+from zkscript.transaction.outpoint import NamedCoin, Outpoint
+from zkscript.transaction.spend import MAX_SATOSHIS
+
+_COIN = re.compile(r"([0-9a-f]{64}):([0-9]{1,9})(?::(.+))?")
+_SATOSHIS = re.compile(r"[0-9]{1,16}|[0-9]{1,3}(?:[,_][0-9]{3}){1,5}")
+
+
+def parse_satoshis(text: str) -> int:
+    if _SATOSHIS.fullmatch(text.strip()) and 0 < (value := int(re.sub("[,_]", "", text))) <= MAX_SATOSHIS:
+        return value
+    raise InputError(f"an amount is a whole number of satoshis, from 1 to {MAX_SATOSHIS:,}")
+
+
+def parse_coin(text: str) -> NamedCoin:
+    """TXID:VOUT[:SATOSHIS]"""
+    match = _COIN.fullmatch(text.strip().lower())
+    if not match:
+        raise InputError("must be TXID:VOUT or TXID:VOUT:SATOSHIS, with a TXID of 64 hex digits")
+    return NamedCoin(Outpoint(match[1], int(match[2])), parse_satoshis(match[3]) if match[3] else None)
+
+
+def parse_label(text: str) -> str:
+    """The name of a funding. It goes into a file's name, where case may not count."""
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", text):
+        raise InputError("takes a name for this funding, such as 2: up to 40 small letters, digits, - and _")
+    return text
+
+
+def read_cookie(path: StrPath) -> tuple[str, str]:
+    """The user and the password."""
+    with about("the cookie file"):
+        user, colon, password = _first_line(path).partition(":")
+        if not colon:
+            raise InputError("does not hold USER:PASSWORD")
+    return user, password
+
+
+def read_password(path: StrPath) -> str:
+    with about("the password file"):
+        return _first_line(path)
+
+
+def _first_line(path: StrPath) -> str:
+    return read_bytes(path, 1000).splitlines()[0].decode("utf-8-sig", errors="replace")

@@ -1,0 +1,20 @@
+"""How a coin is named."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Outpoint:
+    txid: str
+    index: int
+
+    def __str__(self) -> str:
+        return f"{self.txid}:{self.index}"
+
+
+@dataclass(frozen=True)
+class NamedCoin:
+    """A coin as a user names it. Its value may be left to a node."""
+
+    outpoint: Outpoint
+    satoshis: int | None = None
