@@ -89,8 +89,8 @@ def test_a_threshold_one_byte_too_short_for_packed_is_refused_like_any_other():
         require_proof(script, Trapdoor(BLS12_381).key)
 
     with pytest.raises(ThresholdError):
-        compile_in(BLS12_381, write, "packed", 1783)
-    assert compile_in(BLS12_381, write, "packed", 1784)[0] is Form.ONE_LANE
+        compile_smallest(BLS12_381, write, "packed", 1783)
+    assert compile_smallest(BLS12_381, write, "packed", 1784)[0] is Form.ONE_LANE
 
 
 @each_curve
