@@ -47,6 +47,7 @@ def test_items_come_back_from_the_verifier_file_and_from_their_own():
     Path("keys.json").write_text(json.dumps({"message": "c0ffee", "items": items}))
     statement = read_statement("bls", "keys.json", {"batch": 2})
     assert [item.messages for item in statement.items] == [(bytes.fromhex("c0ffee"),)] * 2
+    assert statement.terms["Signature 2, message 1"] == "0xc0ffee"
     assert (
         parse_statement("bls", statement_document(statement)) == statement == restated(statement, "keys.json")
     )

@@ -99,8 +99,12 @@ class BatchStatement(Statement):
 
     @property
     def terms(self) -> dict[str, str]:
-        shared = self.items[0].terms if self.is_uniform else {}
-        return {"Batch": str(len(self.items)), **shared}
+        each = {
+            f"{self.label(i).capitalize()}, {name.lower()}": value
+            for i, item in enumerate(self.items)
+            for name, value in item.terms.items()
+        }
+        return {"Batch": str(len(self.items))} | (self.items[0].terms if self.is_uniform else each)
 
     @property
     def is_bound(self) -> bool:

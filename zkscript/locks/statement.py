@@ -1,12 +1,16 @@
 """What a lock asks its spender to show. Each scheme has one such class."""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 from zkscript.curves import Curve
 from zkscript.pairing import Context
 
 
 class Statement(ABC):
+    is_users_own: ClassVar[bool] = False
+    """Whether a user wrote the formula, so that nothing is known of who can satisfy it."""
+
     @property
     @abstractmethod
     def scheme(self) -> str:

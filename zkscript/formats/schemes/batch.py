@@ -25,15 +25,16 @@ def with_batches(scheme: Scheme) -> Scheme:
 def _parse(parse: Callable[[Document], Statement], document: Document) -> Statement:
     """An item has the document's fields where it has none of its own."""
     fields = Fields(document)
+    common = {name: value for name, value in document.items() if name not in ("batch", "items")}
     count = check_count(fields.raw("batch")) if fields.has("batch") else 1
     if not fields.has("items"):
-        return repeated(parse(document), count)
+        return repeated(parse(common), count)
     entries, items = fields.get("items", list), []
     if len(entries) != count:
         raise InputError(f"items: has {len(entries):,} entries, and the batch is of {count} (--batch N)")
     for i, entry in enumerate(entries):
         with about(f"items[{i}]"):
-            items.append(parse({**document, **expect(entry, dict)}))
+            items.append(parse({**common, **expect(entry, dict)}))
     if any(item.curve is not items[0].curve for item in items):
         raise InputError("items: must all be on one curve")
     return batch_of(items)
