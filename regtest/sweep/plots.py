@@ -261,7 +261,8 @@ def draw_batches(points: Sequence[Point]) -> bytes | None:
         fastest, slowest = ([end(p.seconds) / (p.batch or 1) for p in timed] for end in (min, max))
         axes.vlines(sizes, fastest, slowest, color=colour, alpha=0.35, linewidth=2)
         axes.set_ylim(0, 1.15 * max(slowest))
-        counts = [sizes[0] / 1.3 * (1.69 * sizes[-1] / sizes[0]) ** (i / 50) for i in range(51)]
+        low, high = axes.get_xlim()
+        counts = [low * (high / low) ** (i / 50) for i in range(51)]
         limit = [policy.MAX_VALIDATION_SECONDS / count for count in counts]
         axes.plot(counts, limit, ":", color=_RED, linewidth=1.2, label="policy limit, shared by the items")
         axes.legend(loc="lower left")
@@ -276,12 +277,12 @@ def _per_item(
     sizes, colour = [point.batch or 1 for point in points], _METHOD_COLOURS[points[0].method]
     axes.plot(sizes, values, "o-", color=colour)
     for size, value in zip(sizes, values, strict=True):
-        note = axes.annotate(label(value), (size, value), (0, -9), textcoords="offset points")
-        note.set(ha="center", va="top", color=colour, size=9, backgroundcolor="#ffffffc0")
+        note = axes.annotate(label(value), (size, value), (-3, -6), textcoords="offset points")
+        note.set(ha="right", va="top", color=colour, size=9)
     if rejected := [i for i, point in enumerate(points) if point.status == "rejected"]:
         (crosses,) = axes.plot([sizes[i] for i in rejected], [values[i] for i in rejected], "x", color=_RED)
         crosses.set(markersize=9, markeredgewidth=2, label="rejected by the node")
-    axes.set(xscale="log", xlim=(sizes[0] / 1.3, sizes[-1] * 1.3), ylim=(0, 1.15 * max(values)))
+    axes.set(xscale="log", xlim=(sizes[0] / 1.5, sizes[-1] * 1.3), ylim=(0, 1.15 * max(values)))
     axes.set_xticks(sizes, [str(size) for size in sizes])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: label(value)))
