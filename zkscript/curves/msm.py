@@ -1,16 +1,16 @@
 """Sums of points times scalars."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
 
+from zkscript.curves.point_tables import PointTable, Product, TableReader, is_known
 from zkscript.curves.points import G1, Group, Projective
 from zkscript.fields import Fq, Machine, ScriptMachine
-from zkscript.script import Residue
 from zkscript.script.either import Whole
-from zkscript.script.tables import Table
 
-_TABLE_BITS = 4
+_MOST_INDEX_BITS = 6
+_DOUBLING_BYTES, _ADDITION_BYTES, _ENTRY_BYTES = 55, 85, 75  # roughly; they only steer choices
 
 
 @dataclass(frozen=True)
@@ -35,62 +35,67 @@ class Combination:
 
 
 def multi_scalar(
-    group: Group[Fq], machine: Machine, terms: Sequence[tuple[Projective[Fq], Whole, int]], window: int = 4
+    group: Group[Fq], machine: Machine, terms: Sequence[Product], window: int = 4
 ) -> Projective[Fq]:
     """The sum of each point times its scalar of at most that many bits, by Straus's method.
 
-    All terms share one chain of doublings. A table has 16 entries, so it serves one point with a
-    `window` of 4 bits, two points with 2, or four with 1.
+    All terms share one chain of doublings. After every `window` of them, each table gives one
+    addition, which serves that many bits of all its terms.
     """
-    share = _TABLE_BITS // window
-    bundles = [terms[i : i + share] for i in range(0, len(terms), share)]
-    tables = [_PointTable(group, machine, [point for point, _, _ in bundle], window) for bundle in bundles]
-    total = None
-    for shift in reversed(range(0, max(bits for _, _, bits in terms), window)):
-        for _ in range(window):
-            total = total and group.double(total)
-        for bundle, table in zip(bundles, tables, strict=True):
-            if any(shift < bits for _, _, bits in bundle):
-                index: Whole = 0
-                for _, scalar, _ in reversed(bundle):
-                    index = index * (1 << window) + scalar // (1 << shift) % (1 << window)
-                total = table[index] if total is None else group.add(total, table[index])
+    tables = [PointTable(group, bundle, window) for bundle in _bundles(terms, window)]
+    reader, total = TableReader(machine, tables, window), None
+    with machine.program.loop() if isinstance(machine, ScriptMachine) else nullcontext():
+        for row in reversed(range(max(table.rows for table in tables))):
+            for _ in range(window):
+                total = total and group.double(total)
+            for i, table in enumerate(tables):
+                if row < table.rows:
+                    entry = reader.read(row, i)
+                    total = entry if total is None else group.add(total, entry)
     assert total is not None
-    return total
+    excess = group.sum(*(table.excess for table in tables))
+    return total if excess is None else group.add(total, group.lift(-excess))
 
 
-class _PointTable:
-    """Every sum of small multiples of some points. The first point's multiple is the index's lowest digit."""
+def shortened(group: Group[Fq], terms: Sequence[Term], doublings: int = 0) -> list[Product]:
+    """The same sum in more terms with shorter scalars, for `multi_scalar` with a window of 1.
 
-    def __init__(
-        self, group: Group[Fq], machine: Machine, points: Sequence[Projective[Fq]], window: int
-    ) -> None:
-        self._group, self._machine = group, machine
-        self._entries = [group.lift(None)]
-        for point in points:
-            for bit in range(window):
-                point = self._tidy(group.double(point)) if bit else point
-                self._entries += [point, *(self._tidy(group.add(each, point)) for each in self._entries[1:])]
+    Stored multiples of the points take the place of doublings, unless other terms need those anyway.
+    """
 
-    def _tidy(self, point: Projective[Fq]) -> Projective[Fq]:
-        """A known point is stored with z = 1, which is shorter."""
-        is_known = all(c.is_known() for c in (point.x, point.y, point.z))
-        return self._group.lift(self._group.affine(point)) if is_known else point
+    def size(bits: int) -> int:
+        count = sum(-(-term.bits // bits) for term in terms)
+        return max(bits, doublings) * _DOUBLING_BYTES + _best_sharing(count, bits, window=1)[0]
 
-    @cached_property
-    def _columns(self) -> list[Table]:
-        assert isinstance(self._machine, ScriptMachine)
-        program = self._machine.program
-        columns = zip(*((p.x.value, p.y.value, p.z.value) for p in self._entries), strict=True)
-        return [
-            Table(program, [c.number() if isinstance(c, Residue) else program.number(c) for c in column])
-            for column in columns
-        ]
+    bits = min(range(1, max(term.bits for term in terms) + 1), key=size)
+    limbs: list[Product] = []
+    for term in terms:
+        point, rest = group.lift(term.point), term.scalar
+        for _ in range(0, term.bits, bits):
+            limbs.append((point, rest % (1 << bits), bits))
+            point, rest = group.times(point, 1 << bits), rest // (1 << bits)
+    return limbs
 
-    def __getitem__(self, index: Whole) -> Projective[Fq]:
-        if isinstance(index, int):
-            return self._entries[index]
-        tower = self._group.b.tower
-        return Projective(
-            *(Fq(tower, self._machine.scalar(column.lookup(index))) for column in self._columns)
-        )
+
+def _bundles(terms: Sequence[Product], window: int) -> list[list[Product]]:
+    """Terms share a table if they have as many rows, and are all known or all not."""
+    alike: dict[tuple[bool, int], list[Product]] = {}
+    for point, scalar, bits in terms:
+        alike.setdefault((is_known(point), -(-bits // window)), []).append((point, scalar, bits))
+    bundles = []
+    for (_, rows), members in alike.items():
+        count = _best_sharing(len(members), rows, window)[1]
+        bundles += [members[i::count] for i in range(count)]
+    return bundles
+
+
+def _best_sharing(terms: int, rows: int, window: int) -> tuple[int, int]:
+    """The fewest bytes for that many terms, and the number of tables that they then take."""
+
+    def size(tables: int) -> int:
+        each, larger = divmod(terms, tables)
+        entries = ((tables - larger) << window * each) + (larger << window * (each + 1))
+        return entries * _ENTRY_BYTES + tables * rows * _ADDITION_BYTES
+
+    counts = {-(-terms // share) for share in range(1, _MOST_INDEX_BITS // window + 1)}
+    return min((size(count), count) for count in counts)

@@ -9,7 +9,8 @@ from zkscript.script.items import Code, Item, Step
 from zkscript.script.program import Program
 from zkscript.script.values import Number
 
-DEPTH_LIMIT = (1 << 15) - 256  # so that a table's depth plus an index fits in two bytes
+_MOST_ENTRIES = 256
+DEPTH_LIMIT = (1 << 15) - _MOST_ENTRIES  # so that a table's depth plus an index fits in two bytes
 
 
 class Table(Step):
@@ -63,22 +64,28 @@ class DigitStream:
     Table i comes with columns: numbers that are not negative. Its index in row t has bit t of
     column j as its bit j. All indices are worked out at the start, into one string on the alt
     stack, so that a lookup is FROMALTSTACK n SPLIT TOALTSTACK BIN2NUM PICK.
+
+    With a `stride`, row t takes bit stride·t instead. A table may hold a record of several
+    neighbouring entries for each index.
     """
 
-    def __init__(self, tables: Sequence[tuple[Table, Sequence[Number]]]) -> None:
+    def __init__(self, tables: Sequence[tuple[Table, Sequence[Number]]], stride: int = 1) -> None:
         for table, columns in tables:
-            if len(table.entries) != 1 << len(columns) or any(column.lo < 0 for column in columns):
+            if len(table.entries) % (1 << len(columns)) or any(column.lo < 0 for column in columns):
                 raise ValueError("an index must be provably inside its table")
-        self._tables = tables
+            if len(table.entries) > _MOST_ENTRIES:
+                raise ValueError(f"a table in a stream has at most {_MOST_ENTRIES} entries")
+        self._tables, self._stride = tables, stride
+        self._record_sizes = [len(table.entries) >> len(columns) for table, columns in tables]
         self._program = program = tables[0][0].program
-        self.heights = [max(column.hi.bit_length() for column in columns) for _, columns in tables]
+        self.heights = [-(-max(c.hi.bit_length() for c in columns) // stride) for _, columns in tables]
         """For each table, the number of rows in which it is read."""
         self._slices: list[tuple[int, int, int]] = []  # row, table and bytes, the next one last
         string, top = None, max(self.heights)
         while top:
             active = [i for i, height in enumerate(self.heights) if height >= top]
             cell = max(2 * len(active), 8)
-            fitting = min(64, max(1, program.threshold // (cell + 1) - 1))
+            fitting = min(64 // stride, max(1, program.threshold // (cell + 1) - 1))
             bottom = max([top - fitting, 0, *(height for height in self.heights if height < top)])
             block = self._block(active, range(bottom, top), 8 * cell).to_bytes(cell * (top - bottom))
             string = block if string is None else string + block
@@ -92,16 +99,20 @@ class DigitStream:
 
     def _block(self, active: list[int], rows: range, cell: int) -> Number:
         """The indices for some rows: a cell of that many bits for each row, the top row lowest."""
-        program, count = self._program, len(rows)
-        ones, shift = program.comb(cell, count), 1 << count - 1
-        copies, mask = program.comb(cell + 1, count), ones * shift
+        program, count, stride = self._program, len(rows), self._stride
+        ones, shift = program.comb(cell, count), 1 << stride * (count - 1)
+        copies, mask = program.comb(cell + stride, count), ones * shift
 
         def spread(column: Number) -> Number:
-            # Copy i starts i bits further into its cell, so one position holds each bit in turn.
-            return (column // (1 << rows.start) % (1 << count) * copies).masked(mask, 0, mask.hi)
+            # Copy i starts i strides further into its cell, so one position holds each bit in turn.
+            bits = column // (1 << stride * rows.start) % (1 << stride * count)
+            return (bits * copies).masked(mask, 0, mask.hi)
+
+        def indices(i: int) -> Number:
+            return polynomial([spread(c) for c in self._tables[i][1]], 2) * self._record_sizes[i]
 
         tables = [self._tables[i] for i in active]
-        digits = polynomial([polynomial([spread(c) for c in columns], 2) for _, columns in tables], 1 << 16)
+        digits = polynomial([indices(i) for i in active], 1 << 16)
         return digits // shift + polynomial([table.usual_depth for table, _ in tables], 1 << 16) * ones
 
     def read(self, row: int) -> dict[int, Number]:
@@ -110,11 +121,28 @@ class DigitStream:
             raise ValueError("rows must be read in order")
         entries: dict[int, Number] = {}
         while self._slices and self._slices[-1][0] == row:
-            _, i, width = self._slices.pop()
-            rest = (self._program.number(width), op.SPLIT, op.TOALT) if self._slices else ()
-            entries[i] = Lookup(self._tables[i][0], (op.FROMALT, *rest, op.BIN2NUM), has_depth=True)
+            i, index = self._next_index()
+            entries[i] = Lookup(self._tables[i][0], index, has_depth=True)
             self._use_alt_stack(entries[i])
         return entries
+
+    def read_record(self, row: int, table: int) -> list[Number]:
+        """The record that this row selects in one table. Within a row, tables are read in order."""
+        if self._slices[-1][:2] != (row, table):
+            raise ValueError("rows must be read in order")
+        index = Number(self._program, self._next_index()[1], 0, DEPTH_LIMIT + _MOST_ENTRIES - 1)
+        index.constant, index.part = False, self._program.current_part
+        self._use_alt_stack(index)
+        return [
+            Lookup(self._tables[table][0], (index + offset,), has_depth=True)
+            for offset in range(self._record_sizes[table])
+        ]
+
+    def _next_index(self) -> tuple[int, Code]:
+        """A table, and the code that takes its index from the string."""
+        _, i, width = self._slices.pop()
+        rest = (self._program.number(width), op.SPLIT, op.TOALT) if self._slices else ()
+        return i, (op.FROMALT, *rest, op.BIN2NUM)
 
     def _use_alt_stack(self, item: Item) -> None:
         users = self._program.alt_stack_users
