@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from unlock_builders.recorder import Recorder
 from unlock_builders.residue import packed_hints
-from zkscript.curves import Curve
+from zkscript.curves import Curve, PlainCurve
 from zkscript.errors import InputError
 from zkscript.pairing import Context, Equation, Form, holds
 from zkscript.pairing.context import Given
@@ -19,8 +19,10 @@ class Solver(Context):
 
     machine: Recorder
 
-    def __init__(self, curve: Curve, form: Form, given: Given, sighash: bytes | None = None) -> None:
-        self.curve, self.r, self.machine = curve, curve.r, Recorder(given)
+    def __init__(self, curve: PlainCurve, form: Form, given: Given, sighash: bytes | None = None) -> None:
+        if isinstance(curve, Curve):
+            self.curve = curve
+        self.r, self.machine = curve.r, Recorder(given)
         self._form, self._sighash = form, sighash
 
     def sighash(self) -> bytes:

@@ -2,7 +2,7 @@
 
 from zkscript.curves.bls12_381 import BLS12_381
 from zkscript.curves.bn254 import BN254
-from zkscript.curves.curve import Curve
+from zkscript.curves.curve import Curve, PlainCurve
 from zkscript.curves.msm import Combination, Term
 from zkscript.curves.points import G1, G2, Group, Point, Projective
 
@@ -17,6 +17,7 @@ __all__ = [
     "Combination",
     "Curve",
     "Group",
+    "PlainCurve",
     "Point",
     "Projective",
     "Term",

@@ -1,4 +1,4 @@
-"""What a pairing-friendly curve of embedding degree 12 consists of."""
+"""What a curve consists of, and what one with a pairing of embedding degree 12 has besides."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,14 +14,26 @@ Integer = TypeVar("Integer", int, Number)
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class PlainCurve:
     name: str
+    tower: Tower
+    g1: Group[Fq]
+
+    @property
+    def q(self) -> int:
+        return self.tower.q
+
+    @property
+    def r(self) -> int:
+        return self.g1.r
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(PlainCurve):
     seed: int
     """The x of which q and r are polynomials."""
     moduli: Callable[[Number], tuple[Number, Number]]
     """q and r from |x|, which in script is shorter than pushing them."""
-    tower: Tower
-    g1: Group[Fq]
     g2: Group[Fq2]
     twist: Literal["M", "D"]
     """G2 lies on y² = x³ + b·ξ (M) or y² = x³ + b/ξ (D)."""
@@ -35,14 +47,6 @@ class Curve:
     """The second part of the final exponentiation, given a way to raise to the power x."""
     hard_multiple: int
     """`hard_part` raises to (q⁴ − q² + 1)/r times this, which is shorter and as good."""
-
-    @property
-    def q(self) -> int:
-        return self.tower.q
-
-    @property
-    def r(self) -> int:
-        return self.g1.r
 
     @property
     def final_exponent(self) -> int:

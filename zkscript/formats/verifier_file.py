@@ -97,7 +97,7 @@ def _parse(fields: Fields) -> Verifier:
     if fields.get("curve", str) != statement.curve.name:
         raise InputError("curve: is not the key's")
     form = next((form for form in Form if form.value == fields.get("form", str)), None)
-    if form is None or form.method != fields.get("method", str):
+    if form is None or not form.suits(statement.curve) or form.method != fields.get("method", str):
         raise InputError("form: is not a form of this method that this release knows")
     script = CompiledScript(
         listing=Listing(

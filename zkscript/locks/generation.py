@@ -60,7 +60,7 @@ def _with_refund(script: CompiledScript, refund: Refund) -> tuple[CompiledScript
 def differences(verifier: Verifier, statement: Statement) -> list[str]:
     """What in a verifier is not what this release makes of the statement and the verifier's own options."""
     terms = verifier.refund.terms if verifier.refund else None
-    method: Method = "tower" if verifier.method == "tower" else "packed"
+    method: Method = "tower" if verifier.method == "tower" else "auto"
     fresh = generate(statement, method, verifier.threshold, verifier.payee, terms)
     compared = {
         "key": (verifier.statement, fresh.statement),

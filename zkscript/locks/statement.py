@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from zkscript.curves import Curve
+from zkscript.curves import PlainCurve
 from zkscript.pairing import Context
 
 
@@ -15,7 +15,7 @@ class Statement(ABC):
 
     @property
     @abstractmethod
-    def curve(self) -> Curve: ...
+    def curve(self) -> PlainCurve: ...
 
     @property
     @abstractmethod

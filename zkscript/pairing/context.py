@@ -33,6 +33,7 @@ class Context(ABC):
     """
 
     curve: Curve
+    """Not set for a curve with no pairing, whose schemes use only `machine`, `r` and `sighash`."""
     machine: Machine
     r: Whole
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import Curve
-from zkscript.errors import ThresholdError
+from zkscript.curves import Curve, PlainCurve
+from zkscript.errors import InputError, ThresholdError
 from zkscript.fields import ScriptMachine
 from zkscript.fields.packed import Lanes, PackedRing
 from zkscript.pairing.context import Context
@@ -31,10 +31,15 @@ class Form(Enum):
     TWO_LANES = "two-lane"
     ONE_LANE = "one-lane"
     TOWER = "tower"
+    MULTI_SCALAR = "multi-scalar"
+    """The one form on a curve with no pairing."""
 
     @property
     def method(self) -> str:
-        return "tower" if self is Form.TOWER else "packed"
+        return "packed" if self in (Form.TWO_LANES, Form.ONE_LANE) else self.value
+
+    def suits(self, curve: PlainCurve) -> bool:
+        return isinstance(curve, Curve) != (self is Form.MULTI_SCALAR)
 
     def lanes(self, curve: Curve) -> Lanes:
         return curve.rings[self is Form.TWO_LANES]
@@ -45,10 +50,14 @@ class PairingScript(Context):
 
     machine: ScriptMachine
 
-    def __init__(self, curve: Curve, form: Form, threshold: int) -> None:
-        self.curve, self.form = curve, form
+    def __init__(self, curve: PlainCurve, form: Form, threshold: int) -> None:
+        self.form = form
         self.program = Program(max(threshold, length(curve.q**2)))
-        q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
+        if isinstance(curve, Curve):
+            self.curve = curve
+            q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
+        else:
+            q, self.r = self.program.number(curve.q), curve.r
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
 
     @cached_property
@@ -79,12 +88,14 @@ class PairingScript(Context):
 
 
 def compile_smallest(
-    curve: Curve, write: Callable[[PairingScript], None], method: Method, threshold: int | None
+    curve: PlainCurve, write: Callable[[PairingScript], None], method: Method, threshold: int | None
 ) -> tuple[Form, CompiledScript]:
     """Compile what `write` does in the smallest form of the method whose numbers fit the threshold."""
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
+    if method != "auto" and not isinstance(curve, Curve):
+        raise InputError(f"method: {method} is a way to compute pairings, and {curve.name} has none")
     for form in Form:
-        if method in ("auto", form.method):
+        if form.suits(curve) and method in ("auto", form.method):
             try:
                 script = PairingScript(curve, form, limit)
                 write(script)
