@@ -3,6 +3,7 @@
 import hashlib
 from typing import TypeAlias
 
+from zkscript.script import opcodes as op
 from zkscript.script.residues import Residue, Scalar
 from zkscript.script.values import Bytes, Number
 
@@ -27,6 +28,10 @@ def same_bytes(a: Data, b: Data) -> Whole:
     return a.equals(b) if isinstance(a, Bytes) else b.equals(a) if isinstance(b, Bytes) else int(a == b)
 
 
+def length(data: Data) -> Whole:
+    return data.program.compose((data, op.SIZE, op.NIP), 0, 1 << 32) if isinstance(data, Bytes) else len(data)
+
+
 def sha256(data: Data) -> Data:
     return data.sha256() if isinstance(data, Bytes) else hashlib.sha256(data).digest()
 
@@ -43,6 +48,15 @@ def split(data: Data, position: int) -> tuple[Data, Data]:
 
 def big_endian(data: Data) -> Whole:
     return data.big_endian() if isinstance(data, Bytes) else int.from_bytes(data, "big")
+
+
+def little_endian(data: Data) -> Whole:
+    return data.unsigned() if isinstance(data, Bytes) else int.from_bytes(data, "little")
+
+
+def to_little_endian(value: Whole, size: int) -> Data:
+    """A number that is not negative in `size` bytes, sign bit included, however the spender encoded it."""
+    return value.to_bytes(size) if isinstance(value, Number) else value.to_bytes(size, "little")
 
 
 def to_big_endian(value: Whole, size: int) -> Data:

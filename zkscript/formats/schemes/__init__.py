@@ -6,7 +6,7 @@ from zkscript.errors import InputError
 from zkscript.formats.files import StrPath, about, read_bytes
 from zkscript.formats.json_fields import parse_json
 from zkscript.formats.readers import MAX_BYTES
-from zkscript.formats.schemes import bls, drand, groth16, kzg, pairing
+from zkscript.formats.schemes import bls, drand, groth16, kzg, pairing, schnorr
 from zkscript.formats.schemes.scheme import Document, Scheme
 from zkscript.formats.text import as_text
 from zkscript.locks import Statement
@@ -18,6 +18,7 @@ SCHEMES = {
     "bls": bls.SCHEME,
     "drand": drand.SCHEME,
     "kzg": kzg.SCHEME,
+    "schnorr": schnorr.SCHEME,
 }
 
 

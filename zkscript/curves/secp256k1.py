@@ -1,0 +1,18 @@
+"""secp256k1: y² = x³ + 7, of prime order and with no pairing."""
+
+from zkscript.curves.curve import PlainCurve
+from zkscript.curves.points import Group, Point
+from zkscript.fields import Fq, Tower
+
+_TOWER = Tower(2**256 - 2**32 - 977, xi=(2, 1))
+_GENERATOR = Point(
+    Fq(_TOWER, 0x79BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798),
+    Fq(_TOWER, 0x483ADA7726A3C4655DA4FBFC0E1108A8FD17B448A68554199C47D08FFB10D4B8),
+)
+_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
+
+SECP256K1 = PlainCurve("secp256k1", _TOWER, Group(Fq(_TOWER, 7), _GENERATOR, _ORDER, eigenvalue=1))
+
+LAMBDA = 0x5363AD4CC05C30E0A5261C028812645A122E22EA20816678DF02967C1B23BD72
+BETA = Fq(_TOWER, 0x7AE96A2B657C07106E64479EAC3434E99CF0497512F58995C1396C28719501EE)
+"""Cube roots of 1, modulo the order and modulo q, for which λ·(x, y) = (β·x, y)."""
