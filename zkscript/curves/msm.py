@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from zkscript.curves.point_tables import PointTable, Product, TableReader, is_known
 from zkscript.curves.points import G1, Group, Projective
 from zkscript.fields import Fq, Machine, ScriptMachine
+from zkscript.script import Number
 from zkscript.script.either import Whole
 
 _MOST_INDEX_BITS = 6
@@ -20,6 +21,10 @@ class Term:
     point: G1
     scalar: Whole
     bits: int
+
+    def __post_init__(self) -> None:
+        if isinstance(self.scalar, Number) and (self.scalar.lo < 0 or self.scalar.hi >> self.bits):
+            raise ValueError(f"a scalar must provably be a natural number of at most {self.bits} bits")
 
 
 @dataclass(frozen=True)

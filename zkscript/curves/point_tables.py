@@ -27,6 +27,9 @@ class PointTable:
     """
 
     def __init__(self, group: Group[Fq], terms: Sequence[Product], window: int) -> None:
+        for _, scalar, bits in terms:
+            if isinstance(scalar, Number) and (scalar.lo < 0 or scalar.hi >> bits):
+                raise ValueError(f"a scalar must provably be a natural number of at most {bits} bits")
         self.group, self._window = group, window
         self._scalars = [scalar for _, scalar, _ in terms]
         self.rows = -(-max(bits for _, _, bits in terms) // window)

@@ -12,7 +12,7 @@ from zkscript.formats.schemes import scheme_named, statement_document
 from zkscript.formats.terms import parse_address
 from zkscript.formats.text import as_text
 from zkscript.locks import RefundPath, Verifier
-from zkscript.pairing import Form
+from zkscript.pairing import forms_of
 from zkscript.script.compiled import CompiledScript, Listing, Marks
 from zkscript.transaction import Refund
 
@@ -96,8 +96,8 @@ def _parse(fields: Fields) -> Verifier:
     statement = fields.parsed("statement", dict, scheme_named(fields.get("scheme", str)).parse)
     if fields.get("curve", str) != statement.curve.name:
         raise InputError("curve: is not the key's")
-    form = next((form for form in Form if form.value == fields.get("form", str)), None)
-    if form is None or not form.suits(statement.curve) or form.method != fields.get("method", str):
+    form = next((form for form in forms_of(statement.curve) if form.value == fields.get("form", str)), None)
+    if form is None or form.method != fields.get("method", str):
         raise InputError("form: is not a form of this method that this release knows")
     script = CompiledScript(
         listing=Listing(

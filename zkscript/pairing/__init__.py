@@ -2,7 +2,7 @@
 
 from zkscript.pairing.context import Context
 from zkscript.pairing.equation import Equation, Pair
-from zkscript.pairing.forms import Form, Method, PairingScript, compile_smallest
+from zkscript.pairing.forms import Form, Method, PairingScript, compile_smallest, forms_of
 from zkscript.pairing.tower_method import holds, pairing
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Pair",
     "PairingScript",
     "compile_smallest",
+    "forms_of",
     "holds",
     "pairing",
 ]

@@ -1,12 +1,14 @@
 """The forms that a verifier can take, and the choice among them."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import Curve, PlainCurve
+from zkscript.curves import Combination, Curve, PlainCurve
 from zkscript.errors import InputError, ThresholdError
 from zkscript.fields import ScriptMachine
 from zkscript.fields.packed import Lanes, PackedRing
@@ -38,11 +40,12 @@ class Form(Enum):
     def method(self) -> str:
         return "packed" if self in (Form.TWO_LANES, Form.ONE_LANE) else self.value
 
-    def suits(self, curve: PlainCurve) -> bool:
-        return isinstance(curve, Curve) != (self is Form.MULTI_SCALAR)
-
     def lanes(self, curve: Curve) -> Lanes:
         return curve.rings[self is Form.TWO_LANES]
+
+
+def forms_of(curve: PlainCurve) -> list[Form]:
+    return [form for form in Form if isinstance(curve, Curve) != (form is Form.MULTI_SCALAR)]
 
 
 class PairingScript(Context):
@@ -59,10 +62,15 @@ class PairingScript(Context):
         else:
             q, self.r = self.program.number(curve.q), curve.r
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
+        self.has_idle_lane = False
+        """Whether some pair walks alone in two lanes. One lane may then be shorter."""
 
     @cached_property
     def _ring(self) -> PackedRing:
-        return PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        ring = PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        if self.form is Form.TWO_LANES and self.program.threshold < 2 * ring.fold.stride:
+            raise ThresholdError("in halves, two lanes are longer and slower than one")
+        return ring
 
     @cached_property
     def _sighash(self) -> Bytes:
@@ -75,6 +83,8 @@ class PairingScript(Context):
         if self.form is Form.TOWER:
             require_with_tower(equation, self.machine)
         else:
+            walked = sum(not isinstance(pair.p, Combination) for pair in equation.pairs)
+            self.has_idle_lane |= walked % self._ring.lanes.count != 0
             require_with_packed(equation, self._ring)
 
     def require_multiples(self, multiples: Sequence[Multiple]) -> None:
@@ -94,14 +104,30 @@ def compile_smallest(
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
     if method != "auto" and not isinstance(curve, Curve):
         raise InputError(f"method: {method} is a way to compute pairings, and {curve.name} has none")
-    for form in Form:
-        if form.suits(curve) and method in ("auto", form.method):
-            try:
-                script = PairingScript(curve, form, limit)
-                write(script)
-                return form, compile_program(script.program)
-            except ThresholdError:
-                continue
+    fitting: list[tuple[Form, CompiledScript]] = []
+    for form in forms_of(curve):
+        if method not in ("auto", form.method) or (fitting and form is Form.TOWER):
+            continue
+        with suppress(ThresholdError), _collector_paused():
+            script = PairingScript(curve, form, limit)
+            write(script)
+            fitting.append((form, compile_program(script.program)))
+            if not script.has_idle_lane:
+                break
+    if fitting:
+        return min(fitting, key=lambda each: len(each[1].code))
     raise ThresholdError(
         f"threshold: method {method} does not fit in {limit:,} bytes; use 2kB or more, or method tower"
     )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A program's graph is all alive while it compiles, so passes over it would only take time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

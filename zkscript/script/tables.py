@@ -140,6 +140,8 @@ class DigitStream:
 
     def _next_index(self) -> tuple[int, Code]:
         """A table, and the code that takes its index from the string."""
+        if self._program.alt_stack_users[-1] is not self._last_user:
+            raise ValueError("another stream has used the alt stack since this one did")
         _, i, width = self._slices.pop()
         rest = (self._program.number(width), op.SPLIT, op.TOALT) if self._slices else ()
         return i, (op.FROMALT, *rest, op.BIN2NUM)
@@ -148,6 +150,7 @@ class DigitStream:
         users = self._program.alt_stack_users
         item.after += tuple(users[-1:])
         users.append(item)
+        self._last_user = item
 
 
 def polynomial(coefficients: Sequence[Number], x: Number | int) -> Number:
