@@ -21,8 +21,8 @@ pytestmark = pytest.mark.xdist_group("sizes")
 # When a change is meant to move a size, copy the new figure from the failure.
 LOCK_BYTES = {
     # method, threshold, public inputs
-    ("tower", 2000, 1): 349_746,
-    ("tower", 2000, 2): 363_634,
+    ("tower", 2000, 1): 338_860,
+    ("tower", 2000, 2): 351_881,
     ("auto", 2000, 1): 38_298,
     ("auto", 5000, 1): 16_007,
     ("auto", None, 0): 12_428,

@@ -35,8 +35,8 @@ class Combination:
     terms: tuple[Term, ...]
 
     def sum(self, group: Group[Fq], machine: Machine) -> Projective[Fq]:
-        terms = [(group.lift(term.point), term.scalar, term.bits) for term in self.terms]
-        return group.add(multi_scalar(group, machine, terms), group.lift(self.base))
+        total = multi_scalar(group, machine, shortened(group, self.terms), window=1)
+        return group.add(total, group.lift(self.base))
 
 
 def multi_scalar(
