@@ -56,4 +56,4 @@ def read_witness(statement: Statement, path: StrPath) -> Given:
     with about(path):
         content = read_bytes(path, MAX_BYTES)
         text = (as_text(content) or "{").strip()
-        return parse_witness(statement, parse_json(content) if text[:1] in '{["' else text)
+        return parse_witness(statement, parse_json(content) if set(text) & set('{["') else text)
