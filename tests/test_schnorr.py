@@ -195,13 +195,13 @@ def lies(verifier, witness):
 )
 def test_each_check_stops_some_input(spec, items):
     verifier = lock(*spec)
-    witness, untried = values(verifier, *items), {name for _, name in verifier.script.listing.checks}
+    witness, tried = values(verifier, *items), set()
     assert stopped_by(verifier, witness) is None
     for check, lie in lies(verifier, witness):
-        if check in untried or check == EQUATION:
+        if check not in tried or check == EQUATION:
             assert stopped_by(verifier, witness | lie) == check, lie
-        untried.discard(check)
-    assert untried <= {"item3.tweak is below the order"}
+        tried.add(check)
+    assert {name for _, name in verifier.script.listing.checks} - tried <= {"item3.tweak is below the order"}
 
 
 def test_a_tweak_that_is_not_below_the_order_is_stopped(monkeypatch):
