@@ -70,7 +70,7 @@ def signed(key_group):
         ("drand", drand_info(2) | {"round": 9}, beacon(2, 9), 17_000),
         ("drand", drand_info(1) | {"round": 9}, beacon(1, 9), 25_000),
         ("kzg", kzg_statement(), opening(7), 17_000),
-        ("kzg", FREE_KZG, opening(R - 1), 39_000),
+        ("kzg", FREE_KZG, opening(R - 1), 36_000),
     ],
     ids=["pairing", "bls-g2", "bls-g1", "drand-g2", "drand-g1", "kzg-fixed", "kzg-free"],
 )

@@ -1,11 +1,11 @@
 """Generates a sweep's cases."""
 
 from collections.abc import Collection, Sequence
-from itertools import product
 
 from regtest.sweep.cases import Case, Unbuilt
 from regtest.sweep.measuring import Progress
 from regtest.sweep.subjects import Subject
+from zkscript.curves import Curve
 from zkscript.errors import ThresholdError
 from zkscript.pairing import Form, Method
 from zkscript.script import CompiledScript
@@ -23,13 +23,19 @@ def build_cases(
     """One case for each subject, method and threshold."""
     falling = sorted(set(thresholds), reverse=True)
     cases: list[Case | Unbuilt] = []
-    for subject, method in product(subjects, methods):
+    runs = [(subject, method) for subject in subjects for method in _methods_for(subject, methods)]
+    for subject, method in runs:
         series = _Series(subject, method)
         for threshold in falling:
-            total = len(subjects) * len(methods) * len(falling)
+            total = len(runs) * len(falling)
             progress(len(cases), total, f"Generating {subject.label}, {method} at {threshold:,} B")
             cases.append(series.case(threshold))
     return cases
+
+
+def _methods_for(subject: Subject, methods: Sequence[Method]) -> Sequence[Method]:
+    """The methods are ways to compute a pairing."""
+    return methods if isinstance(subject.statement.curve, Curve) else ("auto",)
 
 
 class _Series:
@@ -59,8 +65,8 @@ class _Series:
 def _also_results_from(lower_threshold: int, form: Form, script: CompiledScript) -> bool:
     """Whether generating again with a lower threshold is certain to give the same script.
 
-    Tower consults the threshold only to ask whether a result would fit. Each result that did fit counts
-    toward the longest number, so down to that length every answer is the same. Packed also sizes its
-    batches by the threshold, so nothing follows for it.
+    Tower consults the threshold to ask whether a result would fit, and every result that did counts
+    toward the longest number. Its digit stream asks for a margin, which twice that length gives. Packed
+    also sizes its batches by the threshold, so nothing follows for it.
     """
-    return form is Form.TOWER and script.longest_number <= lower_threshold
+    return form is Form.TOWER and 2 * script.longest_number <= lower_threshold
