@@ -9,7 +9,7 @@ from regtest import rejection
 from zkscript.curves import CURVES
 from zkscript.fields import Machine
 from zkscript.groth16 import equation, require_proof
-from zkscript.pairing import Form, holds
+from zkscript.pairing import Form, forms_of, holds
 from zkscript.pairing.tower_method import miller_value
 
 ORDINARY = {}
@@ -43,7 +43,7 @@ CASES = {
             marks=in_turn(index + (form is Form.ONE_LANE), curve),
         )
         for curve in CURVES.values()
-        for form in Form
+        for form in forms_of(curve)
         for index, case in enumerate(CASES)
     ],
 )

@@ -7,8 +7,9 @@ from support.locks import honest_values, lock
 from regtest import Rejected, broadcast, fund, spending_tx, submit
 from unlock_builders.layout import lay_out
 from zkscript import policy
+from zkscript.curves import BLS12_381
 from zkscript.formats import read_key, read_proof, read_public
-from zkscript.pairing import Form
+from zkscript.pairing import Form, forms_of
 
 FOLDER = "fixtures/groth16/snarkjs/bls12-381"
 CIRCUITS = ["inputs-0", "inputs-1", "inputs-1-small", "inputs-2", "inputs-2-zero", "inputs-8"]
@@ -32,7 +33,9 @@ def test_no_circuit_is_left_out(shared):
     assert sorted(path.parent.name for path in (shared / FOLDER).glob("*/proof.json")) == CIRCUITS
 
 
-@pytest.mark.parametrize(("circuit", "form"), [case(circuit, form) for circuit in CIRCUITS for form in Form])
+@pytest.mark.parametrize(
+    ("circuit", "form"), [case(circuit, form) for circuit in CIRCUITS for form in forms_of(BLS12_381)]
+)
 def test_every_proof_ends_in_a_mined_spend(shared, node, circuit, form):
     script, proofs = spends(shared / FOLDER / circuit, form)
     assert len(script.code) <= policy.MAX_SCRIPT_BYTES
@@ -53,7 +56,7 @@ def assert_changes_are_rejected(node, script, values, names):
     [
         case(circuit, form, *([] if circuit == "inputs-2" and form is not Form.TOWER else [EXHAUSTIVE]))
         for circuit in CIRCUITS
-        for form in Form
+        for form in forms_of(BLS12_381)
         if form is not Form.TOWER or circuit == "inputs-2"
     ],
 )

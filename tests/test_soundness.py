@@ -14,7 +14,7 @@ from regtest import block_rejection, fund, rejection, spending_tx
 from unlock_builders.layout import lay_out
 from zkscript.curves import BLS12_381, Curve, Point
 from zkscript.groth16 import equation
-from zkscript.pairing import Form
+from zkscript.pairing import Form, forms_of
 from zkscript.pairing.context import point_values
 from zkscript.pairing.tower_method import easy_part, miller_value
 from zkscript.script import opcodes as op
@@ -213,7 +213,9 @@ def test_a_point_of_zeros_is_not_taken_for_infinity(node, target):
         target.assert_stopped_everywhere(node, unlock, f"{point} is on its curve")
 
 
-@pytest.mark.parametrize("form", [pytest.param(f, id=f.value, marks=group(BLS12_381, f)) for f in Form])
+@pytest.mark.parametrize(
+    "form", [pytest.param(f, id=f.value, marks=group(BLS12_381, f)) for f in forms_of(BLS12_381)]
+)
 def test_an_a_of_order_three_is_stopped(node, form):
     target = Target(BLS12_381, form)
     unlock = target.forged(a=torsion.order_three_point(BLS12_381))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from zkscript.curves import Curve
+from zkscript.curves import PlainCurve
 from zkscript.errors import InputError
 from zkscript.locks.statement import Statement
 from zkscript.pairing import Context
@@ -57,7 +57,7 @@ class BatchStatement(Statement):
         return f"batch of {self.items[0].witness}s"
 
     @property
-    def curve(self) -> Curve:
+    def curve(self) -> PlainCurve:
         return self.items[0].curve
 
     @property

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import Combination, Curve
-from zkscript.errors import ThresholdError
+from zkscript.curves import Combination, Curve, PlainCurve
+from zkscript.errors import InputError, ThresholdError
 from zkscript.fields import ScriptMachine
 from zkscript.fields.packed import Lanes, PackedRing
 from zkscript.pairing.context import Context
@@ -34,13 +34,19 @@ class Form(Enum):
     TWO_LANES = "two-lane"
     ONE_LANE = "one-lane"
     TOWER = "tower"
+    MULTI_SCALAR = "multi-scalar"
+    """The one form on a curve with no pairing."""
 
     @property
     def method(self) -> str:
-        return "tower" if self is Form.TOWER else "packed"
+        return "packed" if self in (Form.TWO_LANES, Form.ONE_LANE) else self.value
 
     def lanes(self, curve: Curve) -> Lanes:
         return curve.rings[self is Form.TWO_LANES]
+
+
+def forms_of(curve: PlainCurve) -> list[Form]:
+    return [form for form in Form if isinstance(curve, Curve) != (form is Form.MULTI_SCALAR)]
 
 
 class PairingScript(Context):
@@ -48,10 +54,14 @@ class PairingScript(Context):
 
     machine: ScriptMachine
 
-    def __init__(self, curve: Curve, form: Form, threshold: int) -> None:
-        self.curve, self.form = curve, form
+    def __init__(self, curve: PlainCurve, form: Form, threshold: int) -> None:
+        self.form = form
         self.program = Program(max(threshold, length(curve.q**2)))
-        q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
+        if isinstance(curve, Curve):
+            self.curve = curve
+            q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
+        else:
+            q, self.r = self.program.number(curve.q), curve.r
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
         self.has_idle_lane = False
         """Whether some pair walks alone in two lanes. One lane may then be shorter."""
@@ -105,12 +115,14 @@ def _by_shape(equations: Sequence[Equation]) -> list[list[Equation]]:
 
 
 def compile_smallest(
-    curve: Curve, write: Callable[[PairingScript], None], method: Method, threshold: int | None
+    curve: PlainCurve, write: Callable[[PairingScript], None], method: Method, threshold: int | None
 ) -> tuple[Form, CompiledScript]:
     """Compile what `write` does in the smallest form of the method whose numbers fit the threshold."""
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
+    if method != "auto" and not isinstance(curve, Curve):
+        raise InputError(f"method: {method} is a way to compute pairings, and {curve.name} has none")
     fitting: list[tuple[Form, CompiledScript]] = []
-    for form in Form:
+    for form in forms_of(curve):
         if method not in ("auto", form.method) or (fitting and form is Form.TOWER):
             continue
         with suppress(ThresholdError), _collector_paused():
