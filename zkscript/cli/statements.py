@@ -47,7 +47,7 @@ def restated(statement: Statement, path: str) -> Statement:
     """The statement that this file gives under the options of another."""
     items = items_of(statement)
     if isinstance(items[0], Groth16Statement):
-        key = read_key(path, curve=statement.curve)
+        key = read_key(path, curve=items[0].curve)
         with about(path):
             return repeated(replace(items[0], key=key), len(items))
     document = schemes.statement_document(statement)
