@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic
 
 from zkscript.curves.points import G1, Group, Projective
 from zkscript.fields import Fq, Machine, ScriptMachine
+from zkscript.fields.tower import F
 from zkscript.script import Residue
 from zkscript.script.either import Whole
 from zkscript.script.tables import Table
@@ -35,8 +37,8 @@ class Combination:
 
 
 def multi_scalar(
-    group: Group[Fq], machine: Machine, terms: Sequence[tuple[Projective[Fq], Whole, int]], window: int = 4
-) -> Projective[Fq]:
+    group: Group[F], machine: Machine, terms: Sequence[tuple[Projective[F], Whole, int]], window: int = 4
+) -> Projective[F]:
     """The sum of each point times its scalar of at most that many bits, by Straus's method.
 
     All terms share one chain of doublings. A table has 16 entries, so it serves one point with a
@@ -59,20 +61,21 @@ def multi_scalar(
     return total
 
 
-class _PointTable:
+class _PointTable(Generic[F]):
     """Every sum of small multiples of some points. The first point's multiple is the index's lowest digit."""
 
     def __init__(
-        self, group: Group[Fq], machine: Machine, points: Sequence[Projective[Fq]], window: int
+        self, group: Group[F], machine: Machine, points: Sequence[Projective[F]], window: int
     ) -> None:
-        self._group, self._machine = group, machine
-        self._entries = [group.lift(None)]
+        self._group: Group[F] = group
+        self._machine = machine
+        self._entries: list[Projective[F]] = [group.lift(None)]
         for point in points:
             for bit in range(window):
                 point = self._tidy(group.double(point)) if bit else point
                 self._entries += [point, *(self._tidy(group.add(each, point)) for each in self._entries[1:])]
 
-    def _tidy(self, point: Projective[Fq]) -> Projective[Fq]:
+    def _tidy(self, point: Projective[F]) -> Projective[F]:
         """A known point is stored with z = 1, which is shorter."""
         is_known = all(c.is_known() for c in (point.x, point.y, point.z))
         return self._group.lift(self._group.affine(point)) if is_known else point
@@ -81,16 +84,15 @@ class _PointTable:
     def _columns(self) -> list[Table]:
         assert isinstance(self._machine, ScriptMachine)
         program = self._machine.program
-        columns = zip(*((p.x.value, p.y.value, p.z.value) for p in self._entries), strict=True)
+        columns = zip(*(p.x.scalars() + p.y.scalars() + p.z.scalars() for p in self._entries), strict=True)
         return [
             Table(program, [c.number() if isinstance(c, Residue) else program.number(c) for c in column])
             for column in columns
         ]
 
-    def __getitem__(self, index: Whole) -> Projective[Fq]:
+    def __getitem__(self, index: Whole) -> Projective[F]:
         if isinstance(index, int):
             return self._entries[index]
-        tower = self._group.b.tower
-        return Projective(
-            *(Fq(tower, self._machine.scalar(column.lookup(index))) for column in self._columns)
-        )
+        found = [self._machine.scalar(column.lookup(index)) for column in self._columns]
+        size = len(found) // 3
+        return Projective(*(self._group.b.with_scalars(found[i : i + size]) for i in (0, size, 2 * size)))

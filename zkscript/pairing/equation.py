@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zkscript.curves import G1, G2, Combination, Curve
 from zkscript.fields import Fq12
+from zkscript.script.either import Whole
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,19 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class Raised:
+    """An element of GT to a scalar of at most that many bits. In script only method `packed` takes one.
+
+    For a base from the spender, the equation checks that it is in GT, under this `name`.
+    """
+
+    name: str
+    base: Fq12
+    scalar: Whole
+    bits: int
+
+
+@dataclass(frozen=True)
 class Equation:
     """The claim that the product of all these pairings is one, or else the target."""
 
@@ -33,6 +47,8 @@ class Equation:
     """An element of GT."""
     name: str = ""
     """Tells this equation's hints and checks from those of others in the same script."""
+    raised: tuple[Raised, ...] = ()
+    """Further factors of the product."""
 
     def hint_name(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name else name

@@ -15,7 +15,8 @@ from zkscript.fields.packed.lanes import Coefficients
 from zkscript.pairing.equation import Equation, Multiple, Pair
 from zkscript.pairing.miller import miller_loop, require_in_g2, walk_only
 from zkscript.pairing.packed_walk import PackedWalk, cubic_model
-from zkscript.pairing.powers import Power, PowerTables, powers_of
+from zkscript.pairing.powers import Power, PowerTables, powers_of, powers_of_raised
+from zkscript.pairing.target_group import require_in_gt
 from zkscript.pairing.tower_method import miller_value
 
 
@@ -26,7 +27,7 @@ def witness_names(equation: Equation) -> list[str]:
 def separate(equation: Equation) -> tuple[list[tuple[Pair, G1]], list[Power], Fq12]:
     """What F is the product of: the pairs that the loop walks, the inputs' powers, and a constant."""
     curve, walked, fixed = equation.curve, [], list(equation.fixed)
-    powers: list[Power] = []
+    powers = [power for each in equation.raised for power in powers_of_raised(curve, each)]
     for pair in equation.pairs:
         if isinstance(pair.p, Combination):
             powers += powers_of(curve, pair)
@@ -72,6 +73,7 @@ def require_with_packed(equation: Equation, ring: PackedRing) -> None:
         f = miller_loop(curve, walks, _step, riders)
     with program.part("subgroup check"):
         require_in_g2(curve, walks)
+        require_in_gt(curve, ring, [each for each in equation.raised if not each.base.is_known()])
     with program.part("final check"):
         f = ring.multiply_lanes(f * _closing_factor(curve, ring, witness, constant))
         f = ring.only(f, 0)

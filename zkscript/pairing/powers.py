@@ -8,7 +8,7 @@ residue witness depends on it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
@@ -17,7 +17,7 @@ from zkscript.fields import Fq12
 from zkscript.fields.packed import Packed, PackedRing
 from zkscript.fields.packed.lanes import Coefficients
 from zkscript.fields.packed.slots import union
-from zkscript.pairing.equation import Pair
+from zkscript.pairing.equation import Pair, Raised
 from zkscript.pairing.tower_method import miller_value
 from zkscript.script import Number
 from zkscript.script.tables import DigitStream, Table
@@ -56,7 +56,20 @@ def powers_of(curve: Curve, pair: Pair) -> Iterator[Power]:
             yield Power(stored[piece], turns, limb)
 
 
-def _limbs(term: Term, radix: int) -> Iterator[tuple[int, int, Number | int]]:
+def powers_of_raised(curve: Curve, raised: Raised) -> Iterator[Power]:
+    """The pairing that a Miller value in GT stands for is a fixed power of it, which this undoes."""
+    undo = pow(curve.final_exponent, -1, curve.r)
+    if raised.base.is_known():
+        raised = replace(raised, base=raised.base**undo)
+        if raised.base == curve.tower.one:
+            return
+    else:
+        raised = replace(raised, scalar=raised.scalar * undo % curve.r, bits=curve.r.bit_length())
+    for turns, piece, limb in _limbs(raised, _radix(curve)):
+        yield Power(raised.base ** (1 << LIMB_BITS * piece), turns, limb)
+
+
+def _limbs(term: Term | Raised, radix: int) -> Iterator[tuple[int, int, Number | int]]:
     """The scalar's digits in the radix, each cut into pieces of LIMB_BITS: digit, piece and value."""
     for turns, (digit, most) in enumerate(_digits(term.scalar, (1 << term.bits) - 1, radix)):
         for piece, (limb, _) in enumerate(_digits(digit, most, 1 << LIMB_BITS)):
@@ -107,6 +120,8 @@ class PowerTables:
 
     def _base(self, power: Power, lane: int) -> Coefficients:
         lanes, modulus = self._ring.lanes, self._ring.modulus
+        if not power.stored.is_known():
+            return lanes.coefficients(twisted_frobenius(self._curve, power.stored, power.turns), lane)
         torus = lanes.torus(power.stored, lane)
         assert torus is not None  # a pairing of finite points is not one
         stored: Coefficients = {i: modulus.stored(c) for i, c in zip(lanes.torus_powers, torus, strict=True)}

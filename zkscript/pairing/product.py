@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeAlias
 
-from zkscript.curves import Group, Point
+from zkscript.curves import G1, G2, Group, Point
 from zkscript.curves.affine import at_infinity, origin
 from zkscript.curves.subgroup import require_in_g1
 from zkscript.fields import Fq, Fq2, Fq12
@@ -43,6 +43,13 @@ def supplied_g1(context: Context, name: str) -> Variable[Fq]:
     return variable
 
 
+def finite_pair(context: Context, name: str, p: G1, q: G2) -> Pair:
+    """The loop cannot start at a q of (0, 0). It starts at the generator instead, and p goes to infinity."""
+    infinite, generator = at_infinity(context.machine, q), context.curve.g2.generator
+    second = Point(q.x + generator.x.scaled(infinite), q.y + generator.y.scaled(infinite))
+    return Pair(name, Point(p.x.scaled(1 - infinite), p.y.scaled(1 - infinite)), second)
+
+
 def require_product(
     context: Context,
     pairs: Sequence[tuple[Argument[Fq], Argument[Fq2]]],
@@ -50,19 +57,14 @@ def require_product(
     name: str = "",
 ) -> None:
     """Require that the pairings multiply to one, or to the target. Each variable q is checked to be in G2."""
-    curve, machine = context.curve, context.machine
+    curve = context.curve
     walked: list[Pair] = []
     fixed: list[Pair] = []
     for number, (p, q) in enumerate(pairs, start=1):
         label = f"{name}.Q{number}" if name else f"Q{number}"
         first = p.point if isinstance(p, Variable) else p or origin(curve.g1)
         if isinstance(q, Variable):
-            # The loop cannot start at infinity. It starts at the generator instead, and p goes to infinity.
-            infinite, generator = at_infinity(machine, q.point), curve.g2.generator
-            second = Point(q.point.x + generator.x.scaled(infinite), q.point.y + generator.y.scaled(infinite))
-            walked.append(
-                Pair(label, Point(first.x.scaled(1 - infinite), first.y.scaled(1 - infinite)), second)
-            )
+            walked.append(finite_pair(context, label, first, q.point))
         elif p and q:
             (walked if isinstance(p, Variable) else fixed).append(Pair(label, first, q))
     context.require(Equation(curve, tuple(walked), tuple(fixed), target, name))

@@ -87,6 +87,10 @@ def holds(equation: Equation) -> bool:
 def _expected(equation: Equation) -> Fq12:
     """What the pairs that are not fixed must multiply to."""
     target = equation.target or equation.curve.tower.one
+    for each in equation.raised:
+        if not isinstance(each.scalar, int) or not each.base.is_known():
+            raise TypeError("in script, only method packed raises an element of GT")
+        target *= each.base.conjugate() ** each.scalar
     return target * pairing_product(equation.curve, equation.fixed).conjugate()
 
 
