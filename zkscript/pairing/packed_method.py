@@ -51,7 +51,7 @@ def require_with_packed(equation: Equation, ring: PackedRing) -> None:
     constant *= curve.tower.w ** (len(walked) * cubic_model(curve, lanes).odd_lines)
 
     with program.part("public inputs"):
-        tables = PowerTables(curve, ring, powers) if powers else None
+        tables = PowerTables(curve, ring, powers) if any(program.number(p.limb).hi for p in powers) else None
     with program.part("residue witness"):
         g = [ring.modulus.hint(name, "hint is below q") for name in witness_names(equation)]
         witness: Coefficients = {**dict(zip(lanes.torus_powers, g, strict=True)), 1: 1}

@@ -1,0 +1,114 @@
+"""The batcher: reports on a batch of one or more schemes, checks it off chain, and makes its lock."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Literal
+
+from zkscript.batching.derivation import derivation
+from zkscript.batching.forms import expand, weighted
+from zkscript.batching.lock import BatchStatement, Lock
+from zkscript.batching.notation import Latex, Text
+from zkscript.batching.offchain import invalid_items
+from zkscript.batching.planner import Planner
+from zkscript.batching.polynomials import Counts
+from zkscript.batching.report import Report, make_report
+from zkscript.batching.rows import declared, fixed_rows, with_given
+from zkscript.batching.scheme import Item, Scheme
+from zkscript.batching.symbols import Symbol
+from zkscript.batching.values import Plain
+from zkscript.errors import InputError
+from zkscript.formats.files import about
+from zkscript.formats.terms import parse_address, parse_refund
+from zkscript.locks import generate
+
+
+class Batcher:
+    """Schemes share the fixed values that have the same name. Finish a scheme before passing it here."""
+
+    def __init__(self, *schemes: Scheme) -> None:
+        _check(schemes)
+        self._schemes, self._planner = schemes, Planner(schemes)
+        self._shape = self._current_shape()
+
+    def report(self, size: int, *, goal: Literal["bytes", "pairings"] = "bytes") -> Report:
+        """The figures for `size` items of each scheme."""
+        self._check_request(goal, ("bytes", "pairings"), size)
+        return make_report(self._planner, size, goal)
+
+    def derivation(
+        self, size: int, *, goal: Literal["bytes", "pairings"] = "bytes", latex: bool = False
+    ) -> str:
+        """The steps that lead to the best batched form for `size` items of each scheme."""
+        self._check_request(goal, ("bytes", "pairings"), size)
+        form = self._planner.batched(self._planner.each(size), goal)
+        return derivation(self._schemes, form, (Latex if latex else Text)(is_mixed=len(self._schemes) > 1))
+
+    def invalid(self, fixed: Mapping[str, Plain], items: Sequence[Item]) -> list[int]:
+        """The positions of the invalid items, found off chain. The list is empty if all are valid."""
+        self._check_unchanged()
+        return invalid_items(self._schemes, self._planner.batched(_counts(items), "time"), fixed, items)
+
+    def lock(
+        self,
+        fixed: Mapping[str, Plain],
+        items: Sequence[Item],
+        *,
+        goal: Literal["bytes", "pairings", "separate"] = "bytes",
+        payee: str | None = None,
+        refund: str | None = None,
+    ) -> Lock:
+        """A lock that asks for valid items of these schemes, in this order, with these pinned values.
+
+        The goal "separate" checks each equation alone, which is shorter where batching does not pay.
+        """
+        self._check_request(goal, ("bytes", "pairings", "separate"), len(items))
+        with about("payee"):
+            address = None if payee is None else parse_address(payee)
+        with about("refund"):
+            terms = None if refund is None else parse_refund(refund)
+        shared = fixed_rows(self._schemes, fixed, items)
+        rows = tuple(with_given(row, item, "pinned") for row, item in zip(shared, items, strict=True))
+        planner = Planner([each for each in self._schemes if each.name in _counts(items)])
+        if goal == "separate":
+            statement = BatchStatement(planner.separate("bytes"), (), rows)
+        else:
+            exponents = tuple(delta for _, delta in weighted(planner.schemes))
+            statement = BatchStatement((planner.batched(_counts(items), goal),), exponents, rows)
+        return Lock(generate(statement, "packed", None, address, terms), partial(self.invalid, dict(fixed)))
+
+    def _check_request(self, goal: str, goals: Sequence[str], size: int) -> None:
+        self._check_unchanged()
+        if goal not in goals:
+            raise InputError(f"goal: {goal!r} is not one of {', '.join(goals)}")
+        if type(size) is not int or size < 1:
+            raise InputError("a batch has one item or more")
+
+    def _current_shape(self) -> list[tuple[int, int]]:
+        return [(len(scheme.symbols), len(scheme.equations)) for scheme in self._schemes]
+
+    def _check_unchanged(self) -> None:
+        if self._current_shape() != self._shape:
+            raise InputError("a scheme has changed since its Batcher was made")
+
+
+def _counts(items: Sequence[Item]) -> Counts:
+    return Counter(item.scheme.name for item in items if isinstance(item, Item))
+
+
+def _check(schemes: Sequence[Scheme]) -> None:
+    if not schemes or len({each.name for each in schemes if isinstance(each, Scheme)}) != len(schemes):
+        raise InputError("a Batcher takes one scheme or more, with different names")
+    shared: dict[str, Symbol] = {}
+    for scheme in schemes:
+        products = [expand(left / right) for left, right in scheme.equations]
+        if not products or not all(products):
+            raise InputError(f"{scheme.name}: has no equation, or one that holds whatever the values are")
+        if not declared(scheme, "supplied"):
+            raise InputError(f"{scheme.name}: no value is supplied, so anyone could spend, or no one")
+        bases = {atom.p for product in products for atom in product}
+        for symbol in scheme.symbols.values():
+            if symbol.role == "fixed" and shared.setdefault(symbol.name, symbol) != symbol:
+                raise InputError(f"{symbol.name}: the schemes define this fixed value differently")
+            if symbol.kind == "GT" and not symbol.is_known and symbol not in bases:
+                raise InputError(f"{symbol.name}: a supplied element of GT must be a factor of an equation")
