@@ -65,12 +65,14 @@ def _form_work(form: Form, counts: Counts) -> Work:
 def _sum_work(terms: Terms, counts: Counts) -> Work:
     kind, work = terms[0][0].kind, Work()
     lengths: list[int] = []
-    plain = known = 0
+    plain = known = constants = 0
     for symbol, exponent in terms:
         count, (_, bits) = copies(symbol.owner, counts), sign_and_bits(exponent, _scope(symbol.owner, counts))
-        if exponent.is_unit or (symbol.is_known and exponent.is_known):
-            plain += count
+        if symbol.is_known and exponent.is_known:
+            constants = 1
             work[f"{kind} known bit"] += count * (bits - 1)
+        elif exponent.is_unit:
+            plain += count
         else:
             limbs = list(limb_lengths(kind, bits)) * count
             lengths += limbs
@@ -80,8 +82,8 @@ def _sum_work(terms: Terms, counts: Counts) -> Work:
         work.update({f"{kind} {step}": n for step, n in steps(lengths, best_window(lengths)).items()})
         work[f"{kind} stored entry"] = work[f"{kind} table entry"] * known // len(lengths)
         work[f"{kind} table entry"] -= work[f"{kind} stored entry"]
-    if lengths or plain > 1:
-        work[f"{kind} table entry"] += plain + 1
+    if lengths or plain + constants > 1:
+        work[f"{kind} table entry"] += plain + constants + 1
     return work
 
 
