@@ -1,48 +1,50 @@
 """The tables of a multi-scalar multiplication, and reading them by the scalars' digits."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Generic, TypeAlias
 
-from zkscript.curves.points import G1, Group, Projective
-from zkscript.fields import Fq, Machine, ScriptMachine
+from zkscript.curves.points import Group, Point, Projective
+from zkscript.fields import Machine, ScriptMachine
+from zkscript.fields.tower import F
 from zkscript.script import Number, Program, Residue
 from zkscript.script.either import Whole
 from zkscript.script.tables import DigitStream, Table
 
-Product: TypeAlias = tuple[Projective[Fq], Whole, int]
+Product: TypeAlias = tuple[Projective[F], Whole, int]
 """A point, the scalar that multiplies it, and the most bits that the scalar has."""
 
 _STREAM_BYTES_PER_TABLE = 64  # under a lower threshold a stream's blocks are too short to pay
 
 
-def is_known(point: Projective[Fq]) -> bool:
+def is_known(point: Projective[F]) -> bool:
     return all(c.is_known() for c in (point.x, point.y, point.z))
 
 
-class PointTable:
+class PointTable(Generic[F]):
     """Every sum of small multiples of some points. The first point's multiple is the index's lowest digit.
 
     Known entries are all moved by one offset, so that none is at infinity. They can then be stored
     without z, and adding one is shorter.
     """
 
-    def __init__(self, group: Group[Fq], terms: Sequence[Product], window: int) -> None:
+    def __init__(self, group: Group[F], terms: Sequence[Product[F]], window: int) -> None:
         for _, scalar, bits in terms:
             if isinstance(scalar, Number) and (scalar.lo < 0 or scalar.hi >> bits):
                 raise ValueError(f"a scalar must provably be a natural number of at most {bits} bits")
-        self.group, self._window = group, window
+        self.group: Group[F] = group
+        self._window = window
         self._scalars = [scalar for _, scalar, _ in terms]
         self.rows = -(-max(bits for _, _, bits in terms) // window)
-        self.entries = [group.lift(None)]
+        self.entries: list[Projective[F]] = [group.lift(None)]
         for point, _, _ in terms:
             for bit in range(window):
                 point = group.double(point) if bit else point
                 self.entries += [point, *(group.add(each, point) for each in self.entries[1:])]
         self._is_affine = all(map(is_known, self.entries))
-        self.excess = self._make_affine() if self._is_affine else None
+        self.excess: Point[F] | None = self._make_affine() if self._is_affine else None
         """What the offset adds to the whole sum."""
 
-    def _make_affine(self) -> G1 | None:
+    def _make_affine(self) -> Point[F] | None:
         group, step = self.group, self.group.lift(self.group.generator)
         offset = 0
         while any(entry.z.is_zero() for entry in self.entries):
@@ -67,15 +69,17 @@ class PointTable:
         ]
 
     def on_stack(self, program: Program) -> Table:
-        values = [c.value for p in self.entries for c in ((p.x, p.y) if self._is_affine else (p.x, p.y, p.z))]
+        coordinates = [c for p in self.entries for c in (p.x, p.y, p.z)[: 2 if self._is_affine else 3]]
+        values = [scalar for c in coordinates for scalar in c.scalars()]
         return Table(program, [c.number() if isinstance(c, Residue) else program.number(c) for c in values])
 
 
-class TableReader:
+class TableReader(Generic[F]):
     """Gives each table's entry for each row: from the top row down, and table by table within a row."""
 
-    def __init__(self, machine: Machine, tables: Sequence[PointTable], window: int) -> None:
-        self._machine, self._tables = machine, tables
+    def __init__(self, machine: Machine, tables: Sequence[PointTable[F]], window: int) -> None:
+        self._machine = machine
+        self._tables: Sequence[PointTable[F]] = tables
         self._stacked: list[Table] = []
         self._stream = None
         if isinstance(machine, ScriptMachine):
@@ -85,7 +89,7 @@ class TableReader:
                 columns = [table.columns(program) for table in tables]
                 self._stream = DigitStream(list(zip(self._stacked, columns, strict=True)), window)
 
-    def read(self, row: int, i: int) -> Projective[Fq]:
+    def read(self, row: int, i: int) -> Projective[F]:
         table = self._tables[i]
         if self._stream:
             record = self._stream.read_record(row, i)
@@ -95,5 +99,7 @@ class TableReader:
             size = len(self._stacked[i].entries) // len(table.entries)
             start = index * size
             record = [self._stacked[i].lookup(start + offset) for offset in range(size)]
-        x, y, *z = (Fq(table.group.b.tower, self._machine.scalar(number)) for number in record)
+        like, scalars = table.group.b, [self._machine.scalar(number) for number in record]
+        degree = len(like.scalars())
+        x, y, *z = (like.with_scalars(scalars[at : at + degree]) for at in range(0, len(scalars), degree))
         return Projective(x, y, z[0] if z else x.constant(1))

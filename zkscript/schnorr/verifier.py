@@ -43,7 +43,7 @@ def exponents(relations: Sequence[Relation]) -> list[Short]:
 def _weighted(machine: Machine, relations: Sequence[Relation]) -> Projective[Fq]:
     """The sum of each relation times its exponent. All terms on one fixed point become one."""
     weights: list[Whole] = [1]
-    variable: list[Product] = []
+    variable: list[Product[Fq]] = []
     for relation, exponent in zip(relations[1:], exponents(relations), strict=True):
         weights.append(exponent.value())
         variable += exponent.times(machine, relation.point)
@@ -67,7 +67,7 @@ def _scaled_down(machine: Machine, relation: Relation, key: Key) -> Projective[F
     return _sum(machine, {-GROUP.generator: v.value() * relation.scalar % N}, variable)
 
 
-def _sum(machine: Machine, fixed: dict[G1, Whole], variable: Sequence[Product]) -> Projective[Fq]:
+def _sum(machine: Machine, fixed: dict[G1, Whole], variable: Sequence[Product[Fq]]) -> Projective[Fq]:
     terms = [Term(point, scalar, N.bit_length()) for point, scalar in fixed.items()]
     doublings = max((bits for _, _, bits in variable), default=0)
     return multi_scalar(GROUP, machine, [*variable, *shortened(GROUP, terms, doublings)], window=1)
