@@ -1,5 +1,6 @@
 """Sums of points times scalars."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from zkscript.curves.point_tables import PointTable, Product, TableReader, is_known
 from zkscript.curves.points import G1, Group, Projective
 from zkscript.fields import Fq, Machine, ScriptMachine
+from zkscript.fields.tower import F
 from zkscript.script import Number
 from zkscript.script.either import Whole
 
@@ -40,8 +42,8 @@ class Combination:
 
 
 def multi_scalar(
-    group: Group[Fq], machine: Machine, terms: Sequence[Product], window: int = 4
-) -> Projective[Fq]:
+    group: Group[F], machine: Machine, terms: Sequence[Product[F]], window: int = 4
+) -> Projective[F]:
     """The sum of each point times its scalar of at most that many bits, by Straus's method.
 
     All terms share one chain of doublings. After every `window` of them, each table gives one
@@ -62,7 +64,7 @@ def multi_scalar(
     return total if excess is None else group.add(total, group.lift(-excess))
 
 
-def shortened(group: Group[Fq], terms: Sequence[Term], doublings: int = 0) -> list[Product]:
+def shortened(group: Group[Fq], terms: Sequence[Term], doublings: int = 0) -> list[Product[Fq]]:
     """The same sum in more terms with shorter scalars, for `multi_scalar` with a window of 1.
 
     Stored multiples of the points take the place of doublings, unless other terms need those anyway.
@@ -73,7 +75,7 @@ def shortened(group: Group[Fq], terms: Sequence[Term], doublings: int = 0) -> li
         return max(bits, doublings) * _DOUBLING_BYTES + _best_sharing(count, bits, window=1)[0]
 
     bits = min(range(1, max(term.bits for term in terms) + 1), key=size)
-    limbs: list[Product] = []
+    limbs: list[Product[Fq]] = []
     for term in terms:
         point, rest = group.lift(term.point), term.scalar
         for _ in range(0, term.bits, bits):
@@ -82,9 +84,24 @@ def shortened(group: Group[Fq], terms: Sequence[Term], doublings: int = 0) -> li
     return limbs
 
 
-def _bundles(terms: Sequence[Product], window: int) -> list[list[Product]]:
+def operation_counts(lengths: Sequence[int], window: int) -> Counter[str]:
+    """What `multi_scalar` does for points that are not known, with scalars of these lengths."""
+    counted = Counter({"doubling": (max(lengths) - 1) // window * window})
+    for rows, terms in Counter(-(-bits // window) for bits in lengths).items():
+        tables = _best_sharing(terms, rows, window)[1]
+        counted["lookup"] += tables * rows
+        counted["table entry"] += _entries(terms, tables, window) - tables - terms
+    return counted
+
+
+def _entries(terms: int, tables: int, window: int) -> int:
+    each, larger = divmod(terms, tables)
+    return ((tables - larger) << window * each) + (larger << window * (each + 1))
+
+
+def _bundles(terms: Sequence[Product[F]], window: int) -> list[list[Product[F]]]:
     """Terms share a table if they have as many rows, and are all known or all not."""
-    alike: dict[tuple[bool, int], list[Product]] = {}
+    alike: dict[tuple[bool, int], list[Product[F]]] = {}
     for point, scalar, bits in terms:
         alike.setdefault((is_known(point), -(-bits // window)), []).append((point, scalar, bits))
     bundles = []
@@ -98,9 +115,7 @@ def _best_sharing(terms: int, rows: int, window: int) -> tuple[int, int]:
     """The fewest bytes for that many terms, and the number of tables that they then take."""
 
     def size(tables: int) -> int:
-        each, larger = divmod(terms, tables)
-        entries = ((tables - larger) << window * each) + (larger << window * (each + 1))
-        return entries * _ENTRY_BYTES + tables * rows * _ADDITION_BYTES
+        return _entries(terms, tables, window) * _ENTRY_BYTES + tables * rows * _ADDITION_BYTES
 
     counts = {-(-terms // share) for share in range(1, _MOST_INDEX_BITS // window + 1)}
     return min((size(count), count) for count in counts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from zkscript.curves import G1, G2, Combination, Curve
 from zkscript.fields import Fq12
+from zkscript.script.either import Whole
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,19 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class Raised:
+    """An element of GT to a scalar of at most that many bits. In script only method `packed` takes one.
+
+    For a base from the spender, the equation checks that it is in GT, under this `name`.
+    """
+
+    name: str
+    base: Fq12
+    scalar: Whole
+    bits: int
+
+
+@dataclass(frozen=True)
 class Equation:
     """The claim that the product of all these pairings is one, or else the target."""
 
@@ -34,6 +48,8 @@ class Equation:
     """An element of GT."""
     name: str = ""
     """Tells this equation's hints and checks from those of others in the same script."""
+    raised: tuple[Raised, ...] = ()
+    """Further factors of the product."""
 
     def hint_name(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name else name
@@ -45,6 +61,8 @@ class Equation:
     @property
     def shape(self) -> Hashable:
         """Equal for equations that have as many pairs, and combinations that differ only in their scalars."""
+        if self.raised:  # its bases may be the spender's, so it shares no table
+            return self.name
         return tuple(
             (pair.q, *((term.point, term.bits) for term in pair.p.terms))
             if isinstance(pair.p, Combination)

@@ -18,7 +18,8 @@ from zkscript.fields.packed.lanes import Coefficients
 from zkscript.pairing.equation import Equation, Multiple, Pair
 from zkscript.pairing.miller import Walk, miller_steps, require_in_g2, walk_only
 from zkscript.pairing.packed_walk import PackedWalk, cubic_model
-from zkscript.pairing.powers import Power, PowerTables, powers_of
+from zkscript.pairing.powers import Power, PowerTables, powers_of, powers_of_raised
+from zkscript.pairing.target_group import require_in_gt
 from zkscript.pairing.tower_method import miller_value
 from zkscript.script import Scalar
 
@@ -30,7 +31,7 @@ def witness_names(equation: Equation) -> list[str]:
 def separate(equation: Equation) -> tuple[list[tuple[Pair, G1]], list[Power], Fq12]:
     """What F is the product of: the pairs that the loop walks, the inputs' powers, and a constant."""
     curve, walked, fixed = equation.curve, [], list(equation.fixed)
-    powers: list[Power] = []
+    powers = [power for each in equation.raised for power in powers_of_raised(curve, each)]
     for pair in equation.pairs:
         if isinstance(pair.p, Combination):
             powers += powers_of(curve, pair)
@@ -52,7 +53,8 @@ def require_with_packed(equations: Sequence[Equation], ring: PackedRing) -> None
     assert len(equations) == 1 or len(equations) % count == 0
     with program.part("public inputs"):
         claims = [_claim(each, ring, count if len(equations) == 1 else 1) for each in equations]
-        tables = PowerTables(curve, ring, *(claim.powers for claim in claims)) if claims[0].powers else None
+        has_limbs = any(program.number(power.limb).hi for claim in claims for power in claim.powers)
+        tables = PowerTables(curve, ring, *(claim.powers for claim in claims)) if has_limbs else None
     leaders: _Leaders = {}
     accumulators = [_Accumulator(ring, claims[i : i + count], leaders) for i in range(0, len(claims), count)]
 
@@ -134,6 +136,8 @@ class _Accumulator:
         ring, program = self._ring, self._ring.program
         with program.part("subgroup check"):
             require_in_g2(self._curve, self.walks)
+            raised = [each for claim in self._claims for each in claim.equation.raised]
+            require_in_gt(self._curve, ring, [each for each in raised if not each.base.is_known()])
         with program.part("final check"):
             if len(self._claims) < ring.lanes.count:
                 closing = ring.mix([_product(self._frobenius_images(0)), self._constant(0, 1, 1)])

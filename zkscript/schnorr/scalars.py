@@ -26,7 +26,7 @@ class Short:
         a, b = (size * sign for size, sign in zip(self.sizes, self.signs, strict=True))
         return _positive((a + b * LAMBDA) % N)
 
-    def times(self, machine: Machine, point: Projective[Fq]) -> list[Product]:
+    def times(self, machine: Machine, point: Projective[Fq]) -> list[Product[Fq]]:
         return [
             (Projective(x, point.y.scaled(machine.scalar(sign)), point.z), size, self.bits)
             for x, size, sign in zip((point.x, point.x * BETA), self.sizes, self.signs, strict=True)

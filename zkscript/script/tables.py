@@ -9,7 +9,7 @@ from zkscript.script.items import Code, Item, Step
 from zkscript.script.program import Program
 from zkscript.script.values import Number
 
-_MOST_ENTRIES = 256
+_MOST_ENTRIES = 512
 DEPTH_LIMIT = (1 << 15) - _MOST_ENTRIES  # so that a table's depth plus an index fits in two bytes
 
 
