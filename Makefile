@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: bounty demo test lint
 
 demo: .venv/installed
 	$(BIN)/zkscript demo
+
+bounty: .venv/installed examples/bounty/node_modules/.package-lock.json
+	$(BIN)/python examples/bounty/run.py
 
 test: lint
 	$(BIN)/pytest -n auto
@@ -23,3 +26,6 @@ lint: .venv/installed-dev
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
+
+examples/bounty/node_modules/.package-lock.json: examples/bounty/package-lock.json
+	cd examples/bounty && npm ci --ignore-scripts --no-audit --no-fund
