@@ -1,15 +1,15 @@
-"""A spender's claim under a Groth16 lock."""
+"""The values that a Groth16 proof gives a lock."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from unlock_builders.claims import Claim, claim
-from unlock_builders.layout import point_values
 from zkscript.errors import InputError, InvalidProof
-from zkscript.groth16 import Proof, equation, input_name
+from zkscript.groth16 import Proof, input_name
+from zkscript.groth16.commitments import KNOWLEDGE, commitment_name
 from zkscript.groth16.inputs import Fixed, Free, Sha256, Transaction, digest_input
 from zkscript.locks import Groth16Statement
+from zkscript.pairing.context import Given, point_values
 
 
 @dataclass(frozen=True)
@@ -61,25 +61,24 @@ def check_public(statement: Groth16Statement, public: Sequence[int] | None) -> N
             )
 
 
-@claim.register
-def _claim(statement: Groth16Statement, witness: Groth16Witness, sighash: bytes | None) -> Claim:
+def groth16_values(statement: Groth16Statement, witness: Groth16Witness, sighash: bytes | None) -> Given:
     key, proof = statement.key, witness.proof
     if proof.curve is not key.curve:
         raise InputError(f"the proof is on {proof.curve.name}, and the key on {key.curve.name}")
-    check_public(statement, witness.public)
+    if len(proof.commitments) != len(key.commitments):
+        raise InputError(
+            f"the proof has {len(proof.commitments)} commitment(s), and the key {len(key.commitments)}"
+        )
+    public = proof.public if witness.public is None else witness.public
+    check_public(statement, public)
     required = required_inputs(statement, sighash, witness.data)
-    stated = [value or 0 for value in required] if witness.public is None else witness.public
-    inputs = [mine if theirs is None else theirs for mine, theirs in zip(stated, required, strict=True)]
+    for number, (stated, value) in enumerate(zip(public or (), required, strict=False), start=1):
+        if value not in (None, stated):
+            raise InvalidProof(f"the proof is for input {number} = {stated}, and this spend needs {value}")
 
-    objection = None
-    for number, (source, mine, value) in enumerate(
-        zip(statement.sources, stated, inputs, strict=True), start=1
-    ):
-        if mine != value:
-            raise InvalidProof(f"the proof is for input {number} = {mine}, and this spend needs {value}")
-        if isinstance(source, Free) and source.bits and value >> source.bits:
-            objection = f"input {number} has more than the {source.bits} bits that the lock allows"
-
-    values: dict[str, int | bytes] = {**point_values(A=proof.a, B=proof.b, C=proof.c)}
-    values |= {input_name(i): witness.data.get(i + 1, value) for i, value in enumerate(inputs)}
-    return Claim(values, (equation(key, proof.a, proof.b, proof.c, inputs, statement.sources),), objection)
+    points = {"A": proof.a, "C": proof.c} | {commitment_name(i): d for i, d in enumerate(proof.commitments)}
+    values: dict[str, int | bytes] = {**point_values(B=proof.b, **points)}
+    if proof.knowledge:
+        values |= point_values(**{KNOWLEDGE: proof.knowledge})
+    values |= {input_name(i): value for i, value in enumerate(public or ())}
+    return values | {input_name(number - 1): data for number, data in witness.data.items()}

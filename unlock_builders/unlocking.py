@@ -1,11 +1,15 @@
 """The unlocking scripts of a verifier: the one that spends it, and the one that takes a refund."""
 
+from collections.abc import Mapping
+
 from bitcoinx import LOCKTIME_THRESHOLD, PrivateKey, sha256
 
-from unlock_builders.claims import Claim, claim
-from unlock_builders.layout import equation_hints, lay_out
+from unlock_builders.groth16 import Groth16Witness, groth16_values
+from unlock_builders.layout import lay_out
+from unlock_builders.recorder import Recorder
+from unlock_builders.solver import Solver
 from zkscript.errors import InputError, InvalidProof
-from zkscript.locks import Verifier
+from zkscript.locks import Groth16Statement, Verifier
 from zkscript.locks.verifier import PATH
 from zkscript.transaction import Address, Spend
 from zkscript.transaction.conditions import PREIMAGE, PUBLIC_KEY, SIGNATURE
@@ -16,34 +20,37 @@ def build_unlock(
     verifier: Verifier, witness: object, spend: Spend | None = None, key: PrivateKey | None = None
 ) -> bytes:
     """Raises InvalidProof rather than give a script that would fail."""
-    made = _claim(verifier, witness, spend)
-    if not made.is_valid():
+    solved = _solve(verifier, witness, spend)
+    if solved.failed_check:
         name = verifier.statement.witness
-        raise InvalidProof(
-            f"the {name} is not valid for this lock" + (f": {made.objection}" if made.objection else "")
-        )
-    return _script(verifier, made, spend, key)
+        raise InvalidProof(f'the {name} is not valid for this lock: the check "{solved.failed_check}" fails')
+    return _script(verifier, solved, spend, key)
 
 
 def attempt_unlock(
     verifier: Verifier, witness: object, spend: Spend | None = None, key: PrivateKey | None = None
 ) -> bytes:
     """The best that can be done with a witness. If it is invalid, the locking script will say where."""
-    return _script(verifier, _claim(verifier, witness, spend), spend, key)
+    return _script(verifier, _solve(verifier, witness, spend), spend, key)
 
 
-def _claim(verifier: Verifier, witness: object, spend: Spend | None) -> Claim:
-    if spend is None and (verifier.statement.is_bound or verifier.payee):
-        raise InputError(
-            "this lock is tied to the spending transaction, so that is needed (--tx and --satoshis)"
-        )
-    return claim(verifier.statement, witness, spend.sighash(verifier.locking_script) if spend else None)
+def _solve(verifier: Verifier, witness: object, spend: Spend | None) -> Recorder:
+    """`witness` is a Groth16Witness, or else the values that the statement asks for, by name."""
+    statement = verifier.statement
+    if spend is None and (statement.is_bound or verifier.payee):
+        raise InputError("this lock is tied to the spending transaction: give that with --tx and --satoshis")
+    sighash = spend.sighash(verifier.locking_script) if spend else None
+    if isinstance(statement, Groth16Statement) and isinstance(witness, Groth16Witness):
+        witness = groth16_values(statement, witness, sighash)
+    if not isinstance(witness, Mapping):
+        raise InputError(f"this lock needs a {statement.witness} of the scheme {statement.scheme}")
+    solver = Solver(statement.curve, verifier.form, witness, sighash)
+    statement.write(solver)
+    return solver.machine
 
 
-def _script(verifier: Verifier, made: Claim, spend: Spend | None, key: PrivateKey | None) -> bytes:
-    values = made.values | {PATH: 1}
-    for equation in made.equations:
-        values |= equation_hints(equation, verifier.form)
+def _script(verifier: Verifier, solved: Recorder, spend: Spend | None, key: PrivateKey | None) -> bytes:
+    values = solved.hints | {PATH: 1}
     if spend:
         values[HALF_HASH] = sha256(spend.preimage(verifier.locking_script))
         if verifier.payee:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from bitcoinx import PrivateKey
 
@@ -12,30 +13,44 @@ from unlock_builders import Groth16Witness, build_refund, build_unlock
 from unlock_builders.groth16 import required_inputs
 from zkscript.errors import InputError
 from zkscript.formats.files import StrPath, about
+from zkscript.formats.schemes import parse_statement, parse_witness
 from zkscript.formats.terms import parse_address, parse_private_key, parse_refund, parse_source
 from zkscript.groth16 import Proof, VerificationKey
 from zkscript.locks import Groth16Statement, Statement, Verifier, generate
 from zkscript.pairing import Method
 from zkscript.transaction import Spend
 
+Witness: TypeAlias = Proof | Mapping[str, object] | bytes | str
+"""A Groth16 proof, or what another scheme's witness file holds, with bytes allowed in place of hex."""
+
 
 def gen_verifier(
-    key: VerificationKey,
+    key: VerificationKey | Mapping[str, object],
     *,
+    scheme: str = "groth16",
     method: Method = "auto",
     threshold: int | None = None,
     inputs: Mapping[int, int | str] | None = None,
     payee: str | None = None,
     refund: str | None = None,
-    allow_weak_key: bool = False,
+    allow_weak: bool = False,
 ) -> Verifier:
     """The smallest verifier of that method in which no number is longer than `threshold` bytes.
 
+    For a scheme other than groth16, `key` is that scheme's JSON object.
     `inputs` gives sources for public inputs by their numbers from 1; the rest are free. Read the
     result's `who_can_spend` and `warnings` before you lock coins with it.
     """
-    statement = groth16_statement(key, inputs or {})
-    if not allow_weak_key:
+    if isinstance(key, VerificationKey) != (scheme == "groth16") or (inputs and scheme != "groth16"):
+        raise InputError(
+            "scheme: groth16 takes a key from `read_key` and `inputs`; the others take a mapping"
+        )
+    statement = (
+        groth16_statement(key, inputs or {})
+        if isinstance(key, VerificationKey)
+        else parse_statement(scheme, key)
+    )
+    if not allow_weak:
         refuse_weak(statement)
     with about("payee"):
         address = None if payee is None else parse_address(payee)
@@ -59,7 +74,7 @@ def refuse_weak(statement: Statement) -> None:
     if statement.weakness:
         raise InputError(
             f"{statement.weakness}, so a {statement.witness} can be forged; "
-            "--allow-weak-key makes the lock all the same"
+            "--allow-weak makes the lock all the same"
         )
 
 
@@ -67,13 +82,14 @@ def public_inputs(
     verifier: Verifier, spend: Spend, *, data: Mapping[int, bytes] | None = None
 ) -> list[int | None]:
     """The public inputs to prove for this spend, with None for each that is free."""
-    assert isinstance(verifier.statement, Groth16Statement)
+    if not isinstance(verifier.statement, Groth16Statement):
+        raise InputError("only a Groth16 lock has public inputs; see Spend.sighash for what to sign")
     return required_inputs(verifier.statement, spend.sighash(verifier.locking_script), data or {})
 
 
 def unlock(
     verifier: Verifier,
-    proof: Proof,
+    proof: Witness,
     public: Sequence[int] | None = None,
     *,
     data: Mapping[int, bytes] | None = None,
@@ -85,12 +101,12 @@ def unlock(
     `data` holds the bytes behind each sha256 input. A lock with a payee or a transaction input needs
     the `spend`, and one with a payee needs that `private_key`, in wallet import format.
     """
-    return build_unlock(verifier, Groth16Witness(proof, public, data or {}), spend, _key(private_key))
+    return build_unlock(verifier, _witness(verifier, proof, public, data), spend, _key(private_key))
 
 
 def verify(
     verifier: Verifier,
-    proof: Proof,
+    proof: Witness,
     public: Sequence[int] | None = None,
     *,
     data: Mapping[int, bytes] | None = None,
@@ -98,12 +114,12 @@ def verify(
     private_key: str | None = None,
 ) -> Verdict:
     """Run both scripts on bitcoinx under default relay policy."""
-    return rehearse(verifier, Groth16Witness(proof, public, data or {}), spend, _key(private_key))
+    return rehearse(verifier, _witness(verifier, proof, public, data), spend, _key(private_key))
 
 
 def broadcast(
     verifier: Verifier,
-    proof: Proof,
+    proof: Witness,
     public: Sequence[int] | None = None,
     *,
     data: Mapping[int, bytes] | None = None,
@@ -111,7 +127,7 @@ def broadcast(
     bitcoind: StrPath | None = None,
 ) -> Broadcast:
     """Start a regtest node, fund the lock, spend it and mine the spend."""
-    rehearsal = NodeRehearsal(verifier, Groth16Witness(proof, public, data or {}), _key(private_key))
+    rehearsal = NodeRehearsal(verifier, _witness(verifier, proof, public, data), _key(private_key))
     with RegtestNode(None if bitcoind is None else Path(bitcoind)) as node:
         return rehearsal.run(node)
 
@@ -122,6 +138,14 @@ def refund(verifier: Verifier, spend: Spend, private_key: str) -> bytes:
     The transaction's nLockTime must be a height, the lock's or more, and this input's sequence not final.
     """
     return build_refund(verifier, spend, _key(private_key))
+
+
+def _witness(
+    verifier: Verifier, proof: Witness, public: Sequence[int] | None, data: Mapping[int, bytes] | None
+) -> object:
+    if isinstance(proof, Proof):
+        return Groth16Witness(proof, public, data or {})
+    return parse_witness(verifier.statement, dict(proof) if isinstance(proof, Mapping) else proof)
 
 
 def _key(text: str | None) -> PrivateKey | None:

@@ -9,10 +9,12 @@ import click
 from zkscript.cli.demo import demo
 from zkscript.cli.fund import fund
 from zkscript.cli.generate import gen_verifier
+from zkscript.cli.inspect import inspect
 from zkscript.cli.node import node
 from zkscript.cli.output import without_keys
 from zkscript.cli.proofs import broadcast, unlock, verify
 from zkscript.cli.spend import refund, spend
+from zkscript.cli.sweep import sweep
 from zkscript.errors import ZkscriptError
 
 
@@ -40,7 +42,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, gen_verifier, unlock, verify, broadcast, node, fund, spend, refund],
+    commands=[demo, gen_verifier, unlock, verify, broadcast, node, fund, spend, refund, inspect, sweep],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="zkscript")

@@ -5,14 +5,16 @@ from typing import get_args
 
 import click
 
-from unlock_builders.groth16 import check_public
 from zkscript import api, example, locks, policy
-from zkscript.cli.options import Parsed, json_option
+from zkscript.cli.options import Parsed, curve_option, format_option, json_option
 from zkscript.cli.output import note, progress, show_json, show_rows, warn
-from zkscript.cli.witness import Numbered, by_number
+from zkscript.cli.statements import read_statement
+from zkscript.cli.witness import Numbered
+from zkscript.curves import Curve
 from zkscript.errors import InputError
-from zkscript.formats import read_key, read_public, write_verifier
+from zkscript.formats import write_verifier
 from zkscript.formats.files import about
+from zkscript.formats.schemes import SCHEMES
 from zkscript.formats.sizes import parse_size
 from zkscript.formats.terms import parse_address, parse_numbered, parse_refund
 from zkscript.pairing import Method
@@ -21,6 +23,12 @@ from zkscript.transaction import Address, Refund
 
 @click.command("gen-verifier")
 @click.argument("key_path", metavar="[KEY]", required=False)
+@click.option(
+    "--scheme",
+    type=click.Choice(list(SCHEMES), case_sensitive=False),
+    default="groth16",
+    help="What the lock asks for. Other than for groth16, the default, KEY is that scheme's JSON.",
+)
 @click.option(
     "--threshold",
     type=Parsed("size", parse_size),
@@ -45,25 +53,36 @@ from zkscript.transaction import Address, Refund
     metavar="FILE",
     help="Fix the inputs to those in this file; --input overrides it.",
 )
+@click.option(
+    "--round", type=click.IntRange(min=1), metavar="N", help="drand: the round whose beacon opens the lock."
+)
+@click.option("--condition", metavar="HEX", help="drand: your own script, to run on the randomness.")
 @click.option("--payee", type=Parsed("address", parse_address), help="Also demand this address's signature.")
 @click.option(
     "--refund",
     type=Parsed("ADDRESS@HEIGHT", parse_refund),
     help="Let this address take the coins back from that block height.",
 )
-@click.option("--allow-weak-key", is_flag=True, help="Accept a key under which proofs can be forged.")
+@click.option("--allow-weak", is_flag=True, help="Accept a key or an equation that anyone can satisfy.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), default="verifier.json", show_default=True)
+@format_option
+@curve_option
 @json_option
 def gen_verifier(
     key_path: str | None,
+    scheme: str,
     threshold: int | None,
     method: Method,
     sources: Numbered,
     public_path: str | None,
+    round: int | None,
+    condition: str | None,
     payee: Address | None,
     refund: Refund | None,
-    allow_weak_key: bool,
+    allow_weak: bool,
     output: Path,
+    format: str | None,
+    curve: Curve | None,
     as_json: bool,
 ) -> None:
     """Turn a verification key into a locking script.
@@ -75,18 +94,13 @@ def gen_verifier(
     Example:
       zkscript gen-verifier verification_key.json --threshold 2kB -o verifier.json
       zkscript gen-verifier verification_key.json --input 1=42 --input 2=transaction
+      zkscript gen-verifier --scheme drand info.json --round 1000
     """
-    key = read_key(example.key_path() if key_path is None else key_path)
     if output.resolve() in (Path(path).resolve() for path in (key_path, public_path) if path):
         raise InputError(f"{output}: is one of the files being read; name another with -o")
-    inputs: dict[int, int | str] = {}
-    if public_path is not None:
-        public = read_public(public_path)
-        with about(public_path):
-            check_public(api.groth16_statement(key, {}), public)
-        inputs.update(enumerate(public, start=1))
-    statement = api.groth16_statement(key, inputs | by_number(sources))
-    if not allow_weak_key:
+    options = {"input": sources, "public": public_path, "format": format, "curve": curve}
+    statement = read_statement(scheme, key_path, options | {"round": round, "condition": condition})
+    if not allow_weak:
         with about(key_path or "the example key"):
             api.refuse_weak(statement)
     if key_path is None:
@@ -108,11 +122,12 @@ def gen_verifier(
         click.echo(f"\n{verifier.who_can_spend}")
 
 
-def summary(verifier: locks.Verifier) -> dict[str, object]:
+def summary(verifier: locks.Verifier, fee_rate: int = policy.FEE_RATE) -> dict[str, object]:
     lock, unlock = len(verifier.locking_script), verifier.unlock_size
     return {
         "scheme": verifier.statement.scheme,
         "curve": verifier.statement.curve.name,
+        "terms": verifier.statement.terms,
         "method": verifier.method,
         "form": verifier.form.value,
         "threshold": verifier.threshold,
@@ -120,15 +135,15 @@ def summary(verifier: locks.Verifier) -> dict[str, object]:
         "lock_bytes": lock,
         "unlock_bytes": unlock,
         "total_bytes": lock + unlock,
-        "fee_satoshis": policy.fee(lock + unlock),
-        "fee_rate": policy.FEE_RATE,
+        "fee_satoshis": policy.fee(lock + unlock, fee_rate),
+        "fee_rate": fee_rate,
         "who_can_spend": verifier.who_can_spend,
         "open_to_copying": verifier.is_open_to_copying,
         "warnings": verifier.warnings,
     }
 
 
-def summary_rows(verifier: locks.Verifier) -> dict[str, str]:
+def summary_rows(verifier: locks.Verifier, fee_rate: int = policy.FEE_RATE) -> dict[str, str]:
     lock, unlock = len(verifier.locking_script), verifier.unlock_size
     total = lock + unlock
     form = "" if verifier.method == verifier.form.value else f" ({verifier.form.value})"
@@ -137,5 +152,5 @@ def summary_rows(verifier: locks.Verifier) -> dict[str, str]:
         "Method": f"{verifier.method}{form}, no number over {verifier.script.longest_number:,} bytes",
         "Lock": f"{lock:,} bytes",
         "Unlock": f"{unlock:,} bytes at most",
-        "Fee": f"{policy.fee(total):,} satoshis for {total:,} bytes at {policy.FEE_RATE} sat/kB",
+        "Fee": f"{policy.fee(total, fee_rate):,} satoshis for {total:,} bytes at {fee_rate} sat/kB",
     }

@@ -9,6 +9,8 @@ import click
 from regtest import find_bitcoind
 from zkscript.cli.output import note
 from zkscript.errors import InputError
+from zkscript.formats import FORMATS
+from zkscript.formats.snarkjs import curve_named
 
 T = TypeVar("T")
 
@@ -26,7 +28,27 @@ class Parsed(click.ParamType[T]):
             self.fail(str(error), param, ctx)
 
 
+class Listed(click.ParamType[tuple[T, ...]]):
+    """Values with commas between them. Repeats are dropped."""
+
+    name = "list"
+
+    def __init__(self, each: click.ParamType[T]) -> None:
+        self._each = each
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> tuple[T, ...]:
+        return tuple(dict.fromkeys(self._each.convert(text.strip(), param, ctx) for text in value.split(",")))
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+format_option = click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="The prover's format. Default: detected.",
+)
+curve_option = click.option(
+    "--curve", type=Parsed("curve", curve_named), help="BLS12-381 or BN254. Default: detected."
+)
 bitcoind_option = click.option(
     "--bitcoind",
     type=click.Path(path_type=Path),

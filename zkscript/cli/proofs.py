@@ -23,6 +23,7 @@ from zkscript.cli.witness import (
 )
 from zkscript.errors import InvalidProof
 from zkscript.formats import read_verifier
+from zkscript.script.cost import peer_overhead_seconds
 
 
 @contextmanager
@@ -40,6 +41,7 @@ def blaming(files: Sequence[str]) -> Iterator[None]:
 def unlock(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     tx: str | None,
@@ -55,7 +57,7 @@ def unlock(
       zkscript unlock verifier.json proof.json public.json > unlock.hex
     """
     verifier = read_verifier(verifier_path)
-    witness, spend = read_witness(verifier, files, data), given_spend(tx, satoshis, index)
+    witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
     with blaming(files):
         click.echo(build_unlock(verifier, witness, spend, given_key(key_file)).hex())
 
@@ -67,6 +69,7 @@ def unlock(
 def verify(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     tx: str | None,
@@ -83,7 +86,7 @@ def verify(
       zkscript verify verifier.json proof.json public.json
     """
     verifier = read_verifier(verifier_path)
-    witness, spend = read_witness(verifier, files, data), given_spend(tx, satoshis, index)
+    witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
     with blaming(files):
         with progress("Running the scripts"):
             verdict = rehearse(verifier, witness, spend, given_key(key_file))
@@ -104,6 +107,7 @@ def verify(
 def broadcast(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     bitcoind: Path | None,
@@ -120,12 +124,17 @@ def broadcast(
     """
     verifier = read_verifier(verifier_path)
     with blaming(files):
-        rehearsal = NodeRehearsal(verifier, read_witness(verifier, files, data), given_key(key_file))
+        rehearsal = NodeRehearsal(
+            verifier, read_witness(verifier.statement, files, data, format), given_key(key_file)
+        )
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
         result = rehearsal.run(node)
-    if result.validation_seconds > policy.MAX_VALIDATION_SECONDS:
-        warn("validation took over 1 s. A node accepts that from its owner, but by default not from a peer.")
+    if (
+        result.validation_seconds + peer_overhead_seconds(verifier.locking_script)
+        > policy.MAX_VALIDATION_SECONDS
+    ):
+        warn("the node took this spend from its owner. From a peer it allows only 1 s, which this may pass.")
     if as_json:
         sizes = {"lock_bytes": len(verifier.locking_script), "unlock_bytes": len(rehearsal.unlock)}
         show_json({"node": node.version, **sizes, **asdict(result)})

@@ -55,6 +55,7 @@ coin_option = click.option(
 def spend(
     verifier_path: str,
     files: Sequence[str],
+    format: str | None,
     data: Numbered,
     key_file: str | None,
     coin: NamedCoin,
@@ -79,7 +80,9 @@ def spend(
     verifier, hashed = read_verifier(verifier_path), read_hashed_data(data)
     if "-" in dict(data).values():
         raise click.UsageError("spend reads --data twice, so it must be a file, not standard input.")
-    witness = None if print_inputs else read_witness(verifier, files, data)
+    if data and not isinstance(verifier.statement, Groth16Statement):
+        raise click.UsageError("This lock takes no --data.")
+    witness = None if print_inputs else read_witness(verifier.statement, files, data, format)
     chain = connection.open()
     chain.check(to, *([verifier.payee] if verifier.payee and chain.network is None else []))
     payment = spend_payment(verifier, _locked_coin(verifier, chain, coin), to, fee_rate, hashed.values())

@@ -6,10 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from zkscript.errors import InputError
-from zkscript.formats.files import StrPath, about, read_bytes, write_atomically
+from zkscript.formats.files import StrPath, about, read_bytes, read_start, write_atomically
 from zkscript.formats.json_fields import Fields, expect, parse_json
-from zkscript.formats.statements import parse_statement, statement_fields
+from zkscript.formats.schemes import scheme_named, statement_document
 from zkscript.formats.terms import parse_address
+from zkscript.formats.text import as_text
 from zkscript.locks import RefundPath, Verifier
 from zkscript.pairing import Form
 from zkscript.script.compiled import CompiledScript, Listing, Marks
@@ -42,9 +43,10 @@ def _text(verifier: Verifier) -> str:
         "threshold": verifier.threshold,
         "longest_number": script.longest_number,
         "estimated_milliseconds": script.milliseconds,
+        "stack_bytes": script.stack_bytes,
         "unlock_size": script.unlock_size,
         "unlock_layout": script.hints,
-        **statement_fields(verifier.statement),
+        "statement": statement_document(verifier.statement),
         "payee": verifier.payee and str(verifier.payee),
         "refund": verifier.refund and _refund_fields(verifier.refund),
         "checks": _by_name(script.listing.checks),
@@ -72,6 +74,11 @@ def _by_name(marks: Marks) -> dict[str, list[int]]:
     return offsets
 
 
+def is_verifier_file(path: StrPath) -> bool:
+    with about(path):
+        return path != "-" and '"format_version"' in (as_text(read_start(path, 200)) or "")
+
+
 def read_verifier(path: StrPath) -> Verifier:
     """Read a verifier file of this release or any earlier one."""
     with about(path):
@@ -86,7 +93,7 @@ def _parse(fields: Fields) -> Verifier:
         raise InputError(
             f"format_version: this release reads version {FORMAT_VERSION}, not {version}; upgrade"
         )
-    statement = parse_statement(fields)
+    statement = fields.parsed("statement", dict, scheme_named(fields.get("scheme", str)).parse)
     if fields.get("curve", str) != statement.curve.name:
         raise InputError("curve: is not the key's")
     form = next((form for form in Form if form.value == fields.get("form", str)), None)
@@ -100,6 +107,7 @@ def _parse(fields: Fields) -> Verifier:
         unlock_size=fields.get("unlock_size", int),
         longest_number=fields.get("longest_number", int),
         milliseconds=fields.get("estimated_milliseconds", int),
+        stack_bytes=fields.get("stack_bytes", int),
     )
     if not script.listing.parts or script.listing.parts[0][0] != 0:
         raise InputError("parts: must start at offset 0")

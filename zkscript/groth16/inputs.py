@@ -1,10 +1,10 @@
 """Where each public input comes from. That decides what a lock means."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, overload
 
-from zkscript.pairing import PairingScript
-from zkscript.script import Bytes, Number
+from zkscript.pairing import Context
+from zkscript.script.either import Data, Whole, big_endian, sha256
 
 DIGEST_BITS = 253
 """A digest becomes an input as a big-endian number cut to this many low bits: below r on both curves."""
@@ -54,8 +54,12 @@ def input_name(index: int) -> str:
     return f"input.{index + 1}"
 
 
-def digest_input(digest: bytes) -> int:
-    return int.from_bytes(digest, "big") % (1 << DIGEST_BITS)
+@overload
+def digest_input(digest: bytes) -> int: ...
+@overload
+def digest_input(digest: Data) -> Whole: ...
+def digest_input(digest: Data) -> Whole:
+    return big_endian(digest) % (1 << DIGEST_BITS)
 
 
 def width(source: Source, r: int) -> int:
@@ -63,20 +67,16 @@ def width(source: Source, r: int) -> int:
     return (source.bits or r.bit_length()) if isinstance(source, Free) else DIGEST_BITS
 
 
-def input_in_script(script: PairingScript, source: Source, index: int, prefix: str = "") -> Number | int:
-    program, name, label = script.program, prefix + input_name(index), f"{prefix}input {index + 1}"
+def public_input(context: Context, source: Source, index: int) -> Whole:
+    machine, name, label = context.machine, input_name(index), f"input {index + 1}"
     match source:
         case Fixed(value):
             return value
-        case Free(bits) if bits and 1 << bits < script.curve.r:
-            return program.hint(name, 1 << bits, f"{label} is below 2^{bits}")
+        case Free(bits) if bits and 1 << bits < context.curve.r:
+            return machine.number(name, 1 << bits, f"{label} is below 2^{bits}")
         case Free():
-            return program.hint(name, script.r, f"{label} is below r")
+            return machine.number(name, context.r, f"{label} is below r")
         case Sha256():
-            return _cut(program.data_hint(name).sha256())
+            return digest_input(sha256(machine.data(name)))
         case Transaction():
-            return _cut(script.sighash)
-
-
-def _cut(digest: Bytes) -> Number:
-    return digest.big_endian() % (1 << DIGEST_BITS)
+            return digest_input(context.sighash())

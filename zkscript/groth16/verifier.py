@@ -1,12 +1,15 @@
 """The Groth16 verifier (Groth, 2016): e(A, B) = e(α, β) · e(IC₀ + Σ aᵢ·ICᵢ, γ) · e(C, δ)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, repeat
 
 from zkscript.curves import G1, G2, Combination, Term
-from zkscript.groth16.inputs import Fixed, Free, Source, input_in_script, width
+from zkscript.groth16.commitments import require_commitments
+from zkscript.groth16.inputs import Fixed, Free, Source, public_input, width
 from zkscript.groth16.keys import VerificationKey
-from zkscript.pairing import Equation, Pair, PairingScript
-from zkscript.script import Number
+from zkscript.pairing import Context, Equation, Pair
+from zkscript.script.either import Whole
 
 
 def constant_term(key: VerificationKey, sources: Sequence[Source]) -> G1 | None:
@@ -18,14 +21,13 @@ def constant_term(key: VerificationKey, sources: Sequence[Source]) -> G1 | None:
 
 
 def equation(
-    key: VerificationKey, a: G1, b: G2, c: G1, inputs: Sequence[Number | int], sources: Sequence[Source] = ()
+    key: VerificationKey, a: G1, b: G2, c: G1, inputs: Sequence[Whole], sources: Sequence[Source] = ()
 ) -> Equation:
-    """With no sources, every input is free. A pairing with the point at infinity is one, and is left out."""
-    sources = sources or [Free()] * key.input_count
+    """Inputs past the sources are free. A pairing with the point at infinity is one, and is left out."""
     base = constant_term(key, sources)
     terms = tuple(
         Term(point, value, width(source, key.curve.r))
-        for point, value, source in zip(key.ic[1:], inputs, sources, strict=True)
+        for point, value, source in zip(key.ic[1:], inputs, chain(sources, repeat(Free())), strict=False)
         if point and not isinstance(source, Fixed)
     )
     pairs, fixed = [Pair("B", a, b)], []
@@ -40,10 +42,15 @@ def equation(
     return Equation(key.curve, tuple(pairs), tuple(fixed))
 
 
-def require_proof(script: PairingScript, key: VerificationKey, sources: Sequence[Source] = ()) -> None:
+def require_proof(context: Context, key: VerificationKey, sources: Sequence[Source] = ()) -> None:
     sources = sources or [Free()] * key.input_count
-    with script.program.part("public inputs"):
-        inputs = [input_in_script(script, source, i) for i, source in enumerate(sources)]
-    script.require(
-        equation(key, script.g1_hint("A"), script.g2_hint("B"), script.g1_hint("C"), inputs, sources)
-    )
+    with context.machine.part("public inputs"):
+        inputs = [public_input(context, source, i) for i, source in enumerate(sources)]
+    a, b, c = context.g1_hint("A"), context.g2_hint("B"), context.g1_hint("C")
+    if not key.commitments:
+        context.require(equation(key, a, b, c, inputs, sources))
+        return
+    total, inputs = require_commitments(context, key, inputs)
+    main = equation(key, a, b, c, inputs, sources)
+    committed = (Pair("commitments", total, -key.gamma),) if key.gamma else ()
+    context.require(replace(main, pairs=(*main.pairs, *committed)))

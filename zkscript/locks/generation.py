@@ -32,6 +32,10 @@ def generate(
         statement.write(script)
 
     form, script = compile_smallest(statement.curve, write, method, threshold)
+    if statement.ending:
+        script = replace(
+            script, listing=script.listing + Listing(statement.ending, (), ((0, "your condition"),))
+        )
     path = None
     if refund:
         script, path = _with_refund(script, refund)

@@ -61,8 +61,12 @@ class Verifier:
             text = f"{who} can spend who has {statement.demand}."
             if statement.is_bound:
                 text += f" A copied {statement.witness} cannot redirect the coins."
+            elif statement.is_witness_public:
+                text += f" Such a {statement.witness} is public: the coins go to whoever is first."
             else:
                 text += f" So can anyone who copies that {statement.witness}, from the mempool or elsewhere."
+        if statement.ending:
+            text += " Your own condition must pass too: zkscript does not check that it can."
         if self.refund:
             terms = self.refund.terms
             text += f" The holder of the key for {terms.address} can also take the coins back"

@@ -22,15 +22,16 @@ class AffineWalk:
         with self._machine.part("point steps"):
             t, q = self._t, self._image(sign, power)
             run = t.x - q.x
-            if not run.is_known():
-                self._machine.require_nonzero(run, "chord is not vertical")
+            self._machine.require_nonzero(run, "chord is not vertical")
             return self._move(t.y - q.y, run, q.x, "gradient is the chord's")
 
     def require_in_g2(self, sign: int, power: int) -> None:
         if not self._q.is_known():
-            expected = self._image(sign, power)
-            for difference in (self._t.x - expected.x, self._t.y - expected.y):
-                self._machine.require_zero(difference, f"{self._name} is in G2")
+            self.require_at(self._image(sign, power), f"{self._name} is in G2")
+
+    def require_at(self, expected: G2, check: str) -> None:
+        for difference in (self._t.x - expected.x, self._t.y - expected.y):
+            self._machine.require_zero(difference, check)
 
     def _image(self, sign: int, power: int) -> G2:
         image = self._curve.frobenius(self._q, power)

@@ -1,20 +1,23 @@
 """The forms that a verifier can take, and the choice among them."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cached_property
 from typing import Literal
 
 from zkscript import policy
-from zkscript.curves import G1, G2, Curve, Group, Point
+from zkscript.curves import Combination, Curve
 from zkscript.errors import ThresholdError
 from zkscript.fields import ScriptMachine
-from zkscript.fields.packed import Lanes
-from zkscript.fields.tower import F
-from zkscript.pairing.equation import Equation
-from zkscript.pairing.packed_method import require_with_packed
-from zkscript.pairing.tower_method import require_with_tower
-from zkscript.script import Bytes, CompiledScript, Modulus, Number, Program, compile_program
+from zkscript.fields.packed import Lanes, PackedRing
+from zkscript.pairing.context import Context
+from zkscript.pairing.equation import Equation, Multiple
+from zkscript.pairing.packed_method import require_multiples_with_packed, require_with_packed
+from zkscript.pairing.tower_method import require_multiples_with_tower, require_with_tower
+from zkscript.script import Bytes, CompiledScript, Modulus, Program, compile_program
+from zkscript.script.either import Data
 from zkscript.script.opcodes import length
 from zkscript.transaction import signature_hash
 
@@ -39,43 +42,49 @@ class Form(Enum):
         return curve.rings[self is Form.TWO_LANES]
 
 
-class PairingScript:
-    """A script under construction that can take points from the spender and require pairing equations."""
+class PairingScript(Context):
+    """A script under construction."""
+
+    machine: ScriptMachine
 
     def __init__(self, curve: Curve, form: Form, threshold: int) -> None:
         self.curve, self.form = curve, form
         self.program = Program(max(threshold, length(curve.q**2)))
-        q, r = curve.moduli(self.program.number(abs(curve.seed)))
-        self.r: Number = r
+        q, self.r = curve.moduli(self.program.number(abs(curve.seed)))
         self.machine = ScriptMachine(Modulus(self.program, q, LONGEST_FACTOR))
+        self.has_idle_lane = False
+        """Whether some pair walks alone in two lanes. One lane may then be shorter."""
 
     @cached_property
-    def sighash(self) -> Bytes:
-        """This input's signature hash under ALL|FORKID."""
+    def _ring(self) -> PackedRing:
+        ring = PackedRing(self.machine.modulus, self.form.lanes(self.curve))
+        if self.form is Form.TWO_LANES and self.program.threshold < 2 * ring.fold.stride:
+            raise ThresholdError("in halves, two lanes are longer and slower than one")
+        return ring
+
+    @cached_property
+    def _sighash(self) -> Bytes:
         return signature_hash(self.program)
 
-    def g1_hint(self, name: str) -> G1:
-        """A point on the curve. Any part of it outside G1 does not change a pairing."""
-        return self._point(self.curve.g1, name)
-
-    def g2_hint(self, name: str) -> G2:
-        """A point on the twist. An equation that uses it checks that it is in G2."""
-        return self._point(self.curve.g2, name)
-
-    def _point(self, group: Group[F], name: str) -> Point[F]:
-        with self.program.part("range and curve checks"):
-            x, y = (
-                self.machine.hint(group.b, f"{name}.{axis}", f"{name} has coordinates below q")
-                for axis in "xy"
-            )
-            self.machine.require_zero(group.residual(Point(x, y)), f"{name} is on its curve")
-        return Point(x, y)
+    def sighash(self) -> Bytes:
+        return self._sighash
 
     def require(self, equation: Equation) -> None:
         if self.form is Form.TOWER:
             require_with_tower(equation, self.machine)
         else:
-            require_with_packed(equation, self.machine, self.form.lanes(self.curve))
+            walked = sum(not isinstance(pair.p, Combination) for pair in equation.pairs)
+            self.has_idle_lane |= walked % self._ring.lanes.count != 0
+            require_with_packed(equation, self._ring)
+
+    def require_multiples(self, multiples: Sequence[Multiple]) -> None:
+        if self.form is Form.TOWER:
+            require_multiples_with_tower(self.curve, self.machine, multiples)
+        else:
+            require_multiples_with_packed(self.curve, self._ring, multiples)
+
+    def leave(self, data: Data) -> None:
+        self.program.results.append(self.program.data(data))
 
 
 def compile_smallest(
@@ -83,14 +92,30 @@ def compile_smallest(
 ) -> tuple[Form, CompiledScript]:
     """Compile what `write` does in the smallest form of the method whose numbers fit the threshold."""
     limit = min(threshold or policy.MAX_NUMBER_BYTES, policy.MAX_NUMBER_BYTES)
+    fitting: list[tuple[Form, CompiledScript]] = []
     for form in Form:
-        if method in ("auto", form.method):
-            try:
-                script = PairingScript(curve, form, limit)
-                write(script)
-                return form, compile_program(script.program)
-            except ThresholdError:
-                continue
+        if method not in ("auto", form.method) or (fitting and form is Form.TOWER):
+            continue
+        with suppress(ThresholdError), _collector_paused():
+            script = PairingScript(curve, form, limit)
+            write(script)
+            fitting.append((form, compile_program(script.program)))
+            if not script.has_idle_lane:
+                break
+    if fitting:
+        return min(fitting, key=lambda each: len(each[1].code))
     raise ThresholdError(
         f"threshold: method {method} does not fit in {limit:,} bytes; use 2kB or more, or method tower"
     )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A program's graph is all alive while it compiles, so passes over it would only take time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

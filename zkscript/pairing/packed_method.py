@@ -9,16 +9,18 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from zkscript.curves import G1, Combination, Curve
-from zkscript.fields import Fq12, ScriptMachine
-from zkscript.fields.packed import Lanes, Packed, PackedRing
+from zkscript.fields import Fq12
+from zkscript.fields.packed import Packed, PackedRing
 from zkscript.fields.packed.lanes import Coefficients
-from zkscript.pairing.equation import Equation, Pair
-from zkscript.pairing.miller import miller_loop, require_in_g2
+from zkscript.pairing.equation import Equation, Multiple, Pair
+from zkscript.pairing.miller import miller_loop, require_in_g2, walk_only
 from zkscript.pairing.packed_walk import PackedWalk, cubic_model
 from zkscript.pairing.powers import Power, PowerTables, powers_of
 from zkscript.pairing.tower_method import miller_value
 
-WITNESS_NAMES = tuple(f"residue.{i}" for i in range(6))
+
+def witness_names(equation: Equation) -> list[str]:
+    return [equation.hint_name(f"residue.{i}") for i in range(6)]
 
 
 def separate(equation: Equation) -> tuple[list[tuple[Pair, G1]], list[Power], Fq12]:
@@ -37,9 +39,8 @@ def separate(equation: Equation) -> tuple[list[tuple[Pair, G1]], list[Power], Fq
     return walked, powers, constant
 
 
-def require_with_packed(equation: Equation, machine: ScriptMachine, lanes: Lanes) -> None:
-    curve, program = equation.curve, machine.program
-    ring = PackedRing(machine.modulus, lanes)
+def require_with_packed(equation: Equation, ring: PackedRing) -> None:
+    curve, program, lanes = equation.curve, ring.program, ring.lanes
     with program.part("public inputs"):
         walked, powers, constant = separate(equation)
     if len(walked) % lanes.count:  # fill the idle lane with a known pair, and divide that out
@@ -51,7 +52,7 @@ def require_with_packed(equation: Equation, machine: ScriptMachine, lanes: Lanes
     with program.part("public inputs"):
         tables = PowerTables(curve, ring, powers) if powers else None
     with program.part("residue witness"):
-        g = [machine.modulus.hint(name, "hint is below q") for name in WITNESS_NAMES]
+        g = [ring.modulus.hint(name, "hint is below q") for name in witness_names(equation)]
         witness: Coefficients = {**dict(zip(lanes.torus_powers, g, strict=True)), 1: 1}
         d = {sign: ring.mix([ring.polynomial(witness | {1: sign})]).compact() for sign in (1, -1)}
     with program.part("point set-up"):
@@ -74,8 +75,19 @@ def require_with_packed(equation: Equation, machine: ScriptMachine, lanes: Lanes
     with program.part("final check"):
         f = ring.multiply_lanes(f * _closing_factor(curve, ring, witness, constant))
         f = ring.only(f, 0)
-        program.require(f.is_even(), "pairing equation holds")
+        program.require(f.is_even(), equation.check)
         program.require(f.is_zero().equals(0), "Miller value is not zero")
+
+
+def require_multiples_with_packed(curve: Curve, ring: PackedRing, multiples: Sequence[Multiple]) -> None:
+    count, unused = ring.lanes.count, curve.g1.generator
+    for start in range(0, len(multiples), count):
+        claims = multiples[start : start + count]
+        walk = PackedWalk(curve, ring, [(Pair(each.name, unused, each.point), unused) for each in claims])
+        with ring.program.loop():
+            walk_only(curve, [walk])
+        for lane, each in enumerate(claims):
+            walk.require_at(lane, each.multiple, each.check)
 
 
 def _step(f: Packed | None, factors: list[Packed]) -> Packed:

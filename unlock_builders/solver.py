@@ -1,0 +1,50 @@
+"""The spender's side of a scheme."""
+
+from collections.abc import Sequence
+
+from unlock_builders.recorder import Recorder
+from unlock_builders.residue import packed_hints
+from zkscript.curves import Curve
+from zkscript.errors import InputError
+from zkscript.pairing import Context, Equation, Form, holds
+from zkscript.pairing.context import Given
+from zkscript.pairing.equation import Multiple
+from zkscript.pairing.packed_method import witness_names
+from zkscript.pairing.tower_method import easy_part, miller_value, require_multiples_with_tower
+from zkscript.script.either import Data
+
+
+class Solver(Context):
+    """Runs a scheme on a witness. Afterwards `machine` has every hint, and the first check that failed."""
+
+    machine: Recorder
+
+    def __init__(self, curve: Curve, form: Form, given: Given, sighash: bytes | None = None) -> None:
+        self.curve, self.r, self.machine = curve, curve.r, Recorder(given)
+        self._form, self._sighash = form, sighash
+
+    def sighash(self) -> bytes:
+        if self._sighash is None:
+            raise InputError("this lock is tied to the spending transaction, so that is needed")
+        return self._sighash
+
+    def require(self, equation: Equation) -> None:
+        machine, is_defined = self.machine, True
+        for pair in equation.pairs:
+            is_defined &= self.curve.g2.is_in_subgroup(pair.q)
+            machine.require(int(is_defined), f"{pair.name} is in G2")
+        if self._form is Form.TOWER:
+            easy_part(
+                miller_value(self.curve, equation.pairs, machine), machine, equation.hint_name("inverse")
+            )
+        elif is_defined:
+            machine.hints |= packed_hints(equation, self._form.lanes(self.curve))
+        else:
+            machine.hints |= dict.fromkeys(witness_names(equation), 0)
+        machine.require(int(is_defined and holds(equation)), equation.check)
+
+    def require_multiples(self, multiples: Sequence[Multiple]) -> None:
+        require_multiples_with_tower(self.curve, self.machine, multiples)
+
+    def leave(self, data: Data) -> None:
+        pass

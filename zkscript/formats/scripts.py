@@ -1,0 +1,63 @@
+"""Reads scripts that were made elsewhere."""
+
+import codecs
+import re
+
+from bitcoinx import Ops, Script, ScriptError, minimal_push_opcode
+
+from zkscript import policy
+from zkscript.errors import InputError
+from zkscript.formats.files import StrPath, about, read_bytes
+from zkscript.formats.json_fields import expect
+from zkscript.formats.text import from_hex
+
+MAX_SCRIPT_BYTES = policy.MAX_TRANSACTION_BYTES // 2
+"""Far more than policy allows, so that the node gives that verdict, yet small enough to fund."""
+
+_MAX_FILE_BYTES = 4 * MAX_SCRIPT_BYTES
+_SHORTEST_TEXT = 8  # a few opcodes can all be letters by chance: OP_1 is "Q"
+
+
+def read_script(path: StrPath, *, may_be_empty: bool = False) -> bytes:
+    """Raw bytes, or hex in UTF-8 or UTF-16 with any spacing, and perhaps quotes or 0x."""
+    with about(path):
+        script = _decode(read_bytes(path, _MAX_FILE_BYTES, may_be_empty=True))
+        if len(script) > MAX_SCRIPT_BYTES:
+            raise InputError(f"the script is larger than the limit of {MAX_SCRIPT_BYTES:,} bytes")
+        if not (script or may_be_empty):
+            raise InputError("the script is empty")
+    return script
+
+
+def _decode(data: bytes) -> bytes:
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        return data
+    digits = re.sub(r"[ \t\r\n]", "", text).strip("\"'").lower().removeprefix("0x")
+    stray = re.search(r"[^0-9a-f]", digits)
+    if not stray and len(digits) % 2 == 0:
+        return bytes.fromhex(digits)
+    if len(data) < _SHORTEST_TEXT or not digits.isprintable():
+        return data
+    fault = f"holds {stray[0]!r}" if stray else "has an odd number of digits"
+    raise InputError(f"expected a script in hex or raw bytes, but this text {fault}")
+
+
+def parse_condition(value: object) -> bytes:
+    """A user's own script, in hex, to go at the end of a lock. It must not reach outside itself."""
+    code = value if isinstance(value, bytes) else from_hex(expect(value, str))
+    depth = 0
+    try:
+        for opcode, data in Script(code).ops_and_items():
+            depth += (opcode in (Ops.OP_IF, Ops.OP_NOTIF)) - (opcode == Ops.OP_ENDIF)
+            if depth < (opcode == Ops.OP_ELSE):
+                raise InputError("has an ELSE or ENDIF without its IF")
+            if data is not None and opcode != minimal_push_opcode(data):
+                raise InputError("has a push that is not minimal, so no spend would be relayed")
+    except ScriptError:
+        raise InputError("is not a whole script") from None
+    if depth:
+        raise InputError("has an IF without its ENDIF")
+    return code
