@@ -300,6 +300,17 @@ def test_a_spend_that_fails_here_is_not_sent(proxy):
     assert "sendrawtransaction" not in proxy.calls
 
 
+def test_an_unlock_over_its_stated_size_raises_the_fee_or_a_warning(live):
+    def understated(verifier):
+        return saved(replace(verifier, script=replace(verifier.script, unlock_size=1)))
+
+    understated(lock(7, 8))
+    payment = f"--coin {report(FUND)['coin']} --to {address(BOB)}"
+    assert_paid(live, report(f"spend verifier.json {write_proof([7, 8])} {payment}"), BOB)
+    understated(lock())
+    assert "raise --fee-rate" in run(f"{proven(report(FUND)['coin'])} --no-send").stderr
+
+
 def slow():
     return replace(lock(), script=replace(lock().script, milliseconds=5000))
 

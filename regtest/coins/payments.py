@@ -1,6 +1,6 @@
 """The transactions that take a coin out of a lock.
 
-Each depends on its arguments alone, and not on the witness, so that a proof can be made for it first.
+Each depends on its arguments alone, and needs no witness, so that a proof can be made for it first.
 """
 
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ from zkscript.transaction import Address, Spend
 from zkscript.transaction.outpoint import Outpoint
 
 _SIGNATURE_BYTES, _PUBLIC_KEY_BYTES = 72, 65  # at most
+_SIGNATURE_SLACK = 8  # a signature's length varies with what it signs
 _PREIMAGE_BYTES = 156  # besides the script
 
 
@@ -40,6 +41,16 @@ def spend_payment(
 ) -> Payment:
     """`data` is what the unlocking script supplies to be hashed."""
     return _payment(coin, to, verifier.unlock_size + sum(len(push(item)) for item in data), fee_rate)
+
+
+def resized(payment: Payment, unlock: bytes, fee_rate: int) -> Payment:
+    """The payment with its fee set from this unlocking script, which must then be made again."""
+    return _payment(payment.coin, payment.to, len(unlock) + _SIGNATURE_SLACK, fee_rate)
+
+
+def is_underpaid(payment: Payment, unlock: bytes, fee_rate: int) -> bool:
+    """That happens when a witness brings bytes of its own choosing, such as a signed message."""
+    return payment.fee < _fee(payment.coin, payment.to, len(unlock), fee_rate)
 
 
 def refund_payment(verifier: Verifier, coin: Utxo, to: Address, fee_rate: int) -> Payment:

@@ -10,7 +10,15 @@ from bitcoinx import Tx
 from regtest.coins.chain import Chain
 from regtest.coins.delivery import deliver
 from regtest.coins.lookup import Utxo, look_up
-from regtest.coins.payments import Payment, checked, refund_path, refund_payment, spend_payment
+from regtest.coins.payments import (
+    Payment,
+    checked,
+    is_underpaid,
+    refund_path,
+    refund_payment,
+    resized,
+    spend_payment,
+)
 from unlock_builders import build_refund, build_unlock
 from zkscript import api, policy
 from zkscript.cli.connection import Connection, connection_options, fee_rate_option, no_send_option
@@ -98,7 +106,12 @@ def spend(
         except InvalidProof as error:
             advice = "; it must be made for this very --coin, --to and --fee-rate (see --print-inputs)"
             raise InvalidProof(f"{error}{advice * verifier.statement.is_bound}") from None
+        if is_underpaid(payment, unlock, fee_rate) and not verifier.statement.is_bound:
+            payment = resized(payment, unlock, fee_rate)
+            unlock = build_unlock(verifier, witness, payment.spend, key)
         tx = checked(verifier, payment, unlock)
+    if is_underpaid(payment, unlock, fee_rate):
+        warn("the fee does not cover the messages that you supply. If it is refused, raise --fee-rate.")
     for problem in verifier.policy_problems:
         warn(f"{problem}. That your own node accepts the spend does not show that its peers will.")
     if verifier.is_open_to_copying and not chain.is_regtest:
