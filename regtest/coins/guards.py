@@ -37,7 +37,7 @@ def check_lock(verifier: Verifier, chain: Chain, allowed: Allowed) -> None:
         raise InputError(f"will not fund this lock {where}: its key is a bundled example, open to everyone")
     problems = []
     if statement.weakness and not allowed.weak_key:
-        problems.append(f"{statement.weakness}, so a {statement.witness} can be forged (--allow-weak-key)")
+        problems.append(f"{statement.weakness}, so a {statement.witness} can be forged (--allow-weak)")
     if verifier.is_open_to_copying and not allowed.copying:
         problems.append("anyone who sees a spend can redirect the coins (--allow-copying)")
     if verifier.policy_problems and not allowed.over_policy:

@@ -23,7 +23,7 @@ def derivation(schemes: Sequence[Scheme], form: Form, notation: Text) -> str:
     for caption, factors in _steps(schemes, form, notation):
         if [equation(factors)] != steps[-1][1]:
             steps.append((caption, [equation(factors)]))
-    return notation.page(f"Batch verification of {' and '.join(s.name for s in schemes)}")
+    return notation.page(f"Batch verification of {' and '.join(s.name for s in schemes)}", steps)
 
 
 def _steps(schemes: Sequence[Scheme], form: Form, notation: Text) -> Iterator[tuple[str, list[str]]]:

@@ -53,7 +53,7 @@ from zkscript.transaction.outpoint import NamedCoin
     help="Where fundings are recorded. Default: $ZKSCRIPT_JOURNAL, then your user's state folder.",
 )
 @click.option("--allow-copying", is_flag=True, help="Accept a lock whose spend anyone can redirect.")
-@click.option("--allow-weak-key", is_flag=True, help="Accept a key under which proofs can be forged.")
+@click.option("--allow-weak", is_flag=True, help="Accept a key under which proofs can be forged.")
 @click.option("--allow-over-policy", is_flag=True, help="Accept a lock whose spend nodes may not relay.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask before paying. Only a terminal is ever asked.")
 @connection_options
@@ -68,7 +68,7 @@ def fund(
     label: str | None,
     journal: Path | None,
     allow_copying: bool,
-    allow_weak_key: bool,
+    allow_weak: bool,
     allow_over_policy: bool,
     yes: bool,
     connection: Connection,
@@ -86,7 +86,7 @@ def fund(
     """
     verifier = read_verifier(verifier_path)
     lock, chain = verifier.locking_script, connection.open()
-    check_lock(verifier, chain, Allowed(allow_copying, allow_weak_key, allow_over_policy))
+    check_lock(verifier, chain, Allowed(allow_copying, allow_weak, allow_over_policy))
     entry = JournalEntry(journal, lock, chain.name(), label)
     funding = earlier_funding(entry, satoshis, coins)
     is_retry = funding is not None

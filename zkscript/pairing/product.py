@@ -72,4 +72,4 @@ def require_product(
     if walked:
         context.require(equation)
     else:  # a Miller loop with no lines would skip squarings that the residue check counts on
-        machine.require(int(holds(equation)), equation.check)
+        context.machine.require(int(holds(equation)), equation.check)
