@@ -49,7 +49,10 @@ def multi_scalar(
     All terms share one chain of doublings. After every `window` of them, each table gives one
     addition, which serves that many bits of all its terms.
     """
-    tables = [PointTable(group, bundle, window) for bundle in _bundles(terms, window)]
+    tables = [
+        PointTable(group, bundle, window, isinstance(machine, ScriptMachine))
+        for bundle in _bundles(terms, window)
+    ]
     reader, total = TableReader(machine, tables, window), None
     with machine.program.loop() if isinstance(machine, ScriptMachine) else nullcontext():
         for row in reversed(range(max(table.rows for table in tables))):

@@ -23,11 +23,11 @@ def is_known(point: Projective[F]) -> bool:
 class PointTable(Generic[F]):
     """Every sum of small multiples of some points. The first point's multiple is the index's lowest digit.
 
-    Known entries are all moved by one offset, so that none is at infinity. They can then be stored
+    Known entries that a script stores are all moved by one offset, so that none is at infinity. They can then be stored
     without z, and adding one is shorter.
     """
 
-    def __init__(self, group: Group[F], terms: Sequence[Product[F]], window: int) -> None:
+    def __init__(self, group: Group[F], terms: Sequence[Product[F]], window: int, is_stored: bool) -> None:
         for _, scalar, bits in terms:
             if isinstance(scalar, Number) and (scalar.lo < 0 or scalar.hi >> bits):
                 raise ValueError(f"a scalar must provably be a natural number of at most {bits} bits")
@@ -40,7 +40,7 @@ class PointTable(Generic[F]):
             for bit in range(window):
                 point = group.double(point) if bit else point
                 self.entries += [point, *(group.add(each, point) for each in self.entries[1:])]
-        self._is_affine = all(map(is_known, self.entries))
+        self._is_affine = is_stored and all(map(is_known, self.entries))
         self.excess: Point[F] | None = self._make_affine() if self._is_affine else None
         """What the offset adds to the whole sum."""
 
