@@ -2,7 +2,7 @@
 
 import pytest
 from support.bench import proven_slots
-from support.cases import each_curve, each_form, group, in_turn
+from support.cases import EXHAUSTIVE, each_curve, each_form, group, in_turn
 from support.evaluator import Evaluator, as_number
 from support.locks import THRESHOLDS, honest_unlock, honest_values, lock
 from support.trapdoor import Trapdoor
@@ -48,8 +48,13 @@ def square_of_length(size):
 
 def _threshold_cases():
     for curve in CURVES.values():
-        for index, threshold in enumerate((50, 200, 4000)):
-            yield curve, Form.TOWER, threshold, in_turn(index + 1, curve)
+        for threshold in (50, 200, 4000):
+            yield (
+                curve,
+                Form.TOWER,
+                threshold,
+                [] if (curve is BLS12_381 and threshold != 200) else [EXHAUSTIVE],
+            )
         yield curve, Form.TOWER, 2000, [group(curve, Form.TOWER), *in_turn(0, curve)]
         yield curve, Form.ONE_LANE, 2000, group(curve, Form.ONE_LANE)
         yield curve, Form.TWO_LANES, 5000, in_turn(0, curve)

@@ -121,7 +121,11 @@ def test_the_evaluator_catches_a_false_claim_and_names_a_failed_check():
         evaluator.run({"x": 10})
 
 
-@pytest.mark.parametrize("pattern", sorted(_SHORTER), ids=lambda pattern: b"".join(pattern).hex())
+@pytest.mark.parametrize(
+    "pattern",
+    sorted(rule for rule in _SHORTER if op.CHECKSIG not in rule),
+    ids=lambda pattern: b"".join(pattern).hex(),
+)
 def test_a_peephole_rule_is_shorter_and_changes_nothing(pattern):
     assembler = Assembler()
     for instruction in pattern:

@@ -1,7 +1,7 @@
 """Every honest proof spends, whatever is special about its key and inputs."""
 
 import pytest
-from support.cases import each_curve, in_turn
+from support.cases import EXHAUSTIVE, each_curve, in_turn
 from support.locks import compile_form, honest_unlock
 from support.trapdoor import Trapdoor
 
@@ -40,7 +40,8 @@ CASES = {
             form,
             case,
             id=f"{curve.name}-{form.value}-{case}",
-            marks=in_turn(index + (form is Form.ONE_LANE), curve),
+            marks=in_turn(index + (form is Form.ONE_LANE), curve)
+            + [EXHAUSTIVE] * (form is Form.TOWER and index > 2),
         )
         for curve in CURVES.values()
         for form in forms_of(curve)

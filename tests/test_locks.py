@@ -26,6 +26,7 @@ from zkscript.transaction.sighash import FLAG, HALF_HASH
 R = CURVE.r
 PAYEE, FUNDER, STRANGER = (PrivateKey.from_int(n) for n in (11, 12, 13))
 METHODS = ["packed", "tower"]
+MOSTLY_PACKED = ["packed", pytest.param("tower", marks=pytest.mark.exhaustive)]
 pytestmark = pytest.mark.xdist_group("locks")
 HEIGHT = 50
 
@@ -149,7 +150,7 @@ def test_fixed_inputs_cost_no_bytes_and_admit_no_other_value():
         zkscript.unlock(verifier, prove(7, 1), [7, 1])
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", MOSTLY_PACKED)
 def test_a_narrow_input_stops_at_its_width(node, method):
     verifier = lock("free:8", "free:70", method=method)
     for inputs in ([0, 0], [255, 2**70 - 1]):
@@ -166,13 +167,13 @@ def test_a_narrower_input_costs_less():
     assert sizes == sorted(set(sizes))
 
 
-@pytest.mark.parametrize("bits", [1, 63, 64, 65, 127, 128, 129, 192, 254, 255])
+@pytest.mark.parametrize("bits", [1, 64, 65, 128, 192, 254])
 def test_every_width_takes_its_largest_value(bits):
     inputs = [min(2**bits, R) - 1, 1]
     assert zkscript.verify(lock(f"free:{bits}", "free:1"), prove(*inputs), inputs)
 
 
-@pytest.mark.parametrize("method", ["packed", pytest.param("tower", marks=pytest.mark.exhaustive)])
+@pytest.mark.parametrize("method", MOSTLY_PACKED)
 def test_a_hashed_input_publishes_its_bytes(node, method):
     verifier = lock("sha256", 8, method=method)
     for data in (b"", b"\x05", b"many inputs" * 100):

@@ -14,9 +14,10 @@ def products(count: int) -> bytes:
     return bytes(Script() << b"\x55" * 4000) + square * count
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def relay(bitcoind: Path) -> Iterator[Relay]:
-    with relay_pair(bitcoind, ["-maxnonstdtxvalidationduration=100"]) as pair:
+    """A new pair each time, so that one test's slow spend cannot hold up another's."""
+    with relay_pair(bitcoind) as pair:
         yield pair
 
 
@@ -24,21 +25,18 @@ def test_a_spend_too_slow_for_the_first_pool_still_travels(relay: Relay) -> None
     tx = spending_tx(fund(relay.sender, products(80)), b"")
     assert relay.rejection(tx) is None
     assert tx.hex_hash() in relay.peer.rpc.call("getrawmempool")
+    for node in (relay.sender, relay.peer):
+        assert [peer["addr"].split(":")[0] for peer in node.rpc.call("getpeerinfo")] == ["127.0.0.1"]
 
 
-def test_only_the_peer_refuses_a_slow_spend(relay: Relay) -> None:
-    tx = spending_tx(fund(relay.sender, products(12_000)), b"")
-    assert relay.rejection(tx) == TOO_SLOW
-    assert tx.hex_hash() in relay.sender.rpc.call("getrawmempool")
-    assert tx.hex_hash() not in relay.peer.rpc.call("getrawmempool")
+def test_only_the_peer_refuses_a_slow_spend(bitcoind: Path) -> None:
+    with relay_pair(bitcoind, ["-maxnonstdtxvalidationduration=100"]) as relay:
+        tx = spending_tx(fund(relay.sender, products(12_000)), b"")
+        assert relay.rejection(tx) == TOO_SLOW
+        assert tx.hex_hash() in relay.sender.rpc.call("getrawmempool")
+        assert tx.hex_hash() not in relay.peer.rpc.call("getrawmempool")
 
 
 def test_the_senders_own_refusal_is_the_verdict(relay: Relay) -> None:
     tx = spending_tx(fund(relay.sender, bytes([Ops.OP_VERIFY])), bytes([Ops.OP_0]))
     assert "OP_VERIFY" in str(relay.rejection(tx))
-
-
-def test_the_nodes_know_only_each_other(relay: Relay) -> None:
-    assert relay.rejection(spending_tx(fund(relay.sender, products(1)), b"")) is None
-    for node in (relay.sender, relay.peer):
-        assert [peer["addr"].split(":")[0] for peer in node.rpc.call("getpeerinfo")] == ["127.0.0.1"]

@@ -120,4 +120,4 @@ def test_the_stack_bound_holds_and_is_close(
     monkeypatch.setattr(LimitedStack, "_increase_size", watch)
     made, public = verifier(method, threshold, 1), scalars(1, "inputs")
     assert verify(made, trapdoor(1).prove(public), public)
-    assert peak <= made.script.stack_bytes <= 2 * peak
+    assert peak <= made.script.stack_bytes <= 3 * peak

@@ -175,7 +175,7 @@ def defence_in_depth(target):
     return checks
 
 
-@each_form()
+@each_form(slow=True)
 def test_each_check_has_an_unlock_that_it_stops_unless_it_is_defence_in_depth(node, target):
     known, spare = attacks(target), defence_in_depth(target)
     assert {name for _, name in target.script.listing.checks} == known.keys() | spare
@@ -204,7 +204,7 @@ def test_a_b_anywhere_on_the_twist_is_stopped(node, target):
     target.assert_stopped_under_consensus(node, unlock, "B is in G2")
 
 
-@each_form()
+@each_form(slow=True)
 def test_a_point_of_zeros_is_not_taken_for_infinity(node, target):
     for point in "ABC":
         unlock = target.changed(

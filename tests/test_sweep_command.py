@@ -60,9 +60,11 @@ def test_the_table_says_what_to_use_and_where_the_report_is(bitcoind: Path) -> N
 
 
 @pytest.mark.parametrize(
-    ("form", "generated"), [(Form.TOWER, [10_000, 899]), (Form.ONE_LANE, [10_000, 2000, 900, 899])]
+    ("form", "generated"), [(Form.TOWER, [10_000, 900, 899]), (Form.ONE_LANE, [10_000, 2000, 900, 899])]
 )
-def test_only_tower_is_reused_and_only_down_to_its_longest_number(form: Form, generated: list[int]) -> None:
+def test_only_tower_is_reused_and_only_down_to_twice_its_longest_number(
+    form: Form, generated: list[int]
+) -> None:
     subject = Mock(label="pairing")
     subject.compile.return_value = form, Mock(longest_number=900)
     cases = build_cases([subject], ["tower" if form is Form.TOWER else "packed"], [899, 900, 2000, 10_000])

@@ -4,6 +4,7 @@ import pytest
 
 from zkscript.curves import BLS12_381, CURVES
 from zkscript.pairing import Form
+from zkscript.pairing.forms import forms_of
 
 EXHAUSTIVE = pytest.mark.exhaustive
 
@@ -37,7 +38,7 @@ def each_form(*forms, slow=False):
         [
             pytest.param(curve, form, id=f"{curve.name}-{form.value}", marks=marks(curve, form))
             for curve in CURVES.values()
-            for form in forms or Form
+            for form in forms or forms_of(curve)
         ],
     )
 

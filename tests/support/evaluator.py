@@ -41,7 +41,6 @@ _ARITHMETIC = {
     op.NEGATE: (1, operator.neg),
     op.NOT: (1, operator.not_),
     op.NUMEQUAL: (2, operator.eq),
-    op.NUMNOTEQUAL: (2, operator.ne),
     op.BOOLOR: (2, lambda a, b: bool(a or b)),
     op.WITHIN: (3, lambda a, lo, hi: lo <= a < hi),
 }

@@ -126,9 +126,7 @@ class RandomProgram:
         self._numbers.append(_apply(function, self._number(), divisor, plain=plain))
 
     def _comparison(self):
-        name, plain = self._random.choice(
-            [("equals", operator.eq), ("differs", operator.ne), ("either", lambda a, b: bool(a or b))]
-        )
+        name, plain = self._random.choice([("equals", operator.eq), ("either", lambda a, b: bool(a or b))])
         operands = self._number(), self._number()
         self._numbers.append(_apply(lambda a, b: getattr(a, name)(b), *operands, plain=plain))
 

@@ -23,8 +23,8 @@ def is_known(point: Projective[F]) -> bool:
 class PointTable(Generic[F]):
     """Every sum of small multiples of some points. The first point's multiple is the index's lowest digit.
 
-    Known entries that a script stores are all moved by one offset, so that none is at infinity. They can then be stored
-    without z, and adding one is shorter.
+    Where a script stores known entries, all are moved by one offset, so that none is at infinity. They
+    then need no z, and adding one is shorter.
     """
 
     def __init__(self, group: Group[F], terms: Sequence[Product[F]], window: int, is_stored: bool) -> None:

@@ -20,6 +20,7 @@ _SHORTER: dict[tuple[Instruction, ...], tuple[Instruction, ...]] = {
     (push(1), op.SUB): (op.SUB1,),
     (op.EQUAL, op.VERIFY): (op.EQUALVERIFY,),
     (op.NUMEQUAL, op.VERIFY): (op.NUMEQUALVERIFY,),
+    (op.CHECKSIG, op.VERIFY): (op.CHECKSIGVERIFY,),  # also puts the check where CHECKSIG itself can fail
     **{(op.SWAP, opcode): (opcode,) for opcode in op.COMMUTATIVE},
 }
 _ENDINGS = frozenset(pattern[-1] for pattern in _SHORTER)

@@ -17,7 +17,7 @@ def _op(name: str, growth: int) -> Instruction:
 
 ADD, SUB, MUL, DIV, MOD = (_op(name, -1) for name in ("ADD", "SUB", "MUL", "DIV", "MOD"))
 ADD1, SUB1, NEGATE, NOT = (_op(name, 0) for name in ("1ADD", "1SUB", "NEGATE", "NOT"))
-NUMEQUAL, NUMNOTEQUAL, BOOLOR = (_op(name, -1) for name in ("NUMEQUAL", "NUMNOTEQUAL", "BOOLOR"))
+NUMEQUAL, BOOLOR = _op("NUMEQUAL", -1), _op("BOOLOR", -1)
 AND, CAT, NUM2BIN, EQUAL = (_op(name, -1) for name in ("AND", "CAT", "NUM2BIN", "EQUAL"))
 BIN2NUM, SPLIT, SWAP, ROT = (_op(name, 0) for name in ("BIN2NUM", "SPLIT", "SWAP", "ROT"))
 WITHIN, EQUALVERIFY, NUMEQUALVERIFY = (_op(name, -2) for name in ("WITHIN", "EQUALVERIFY", "NUMEQUALVERIFY"))
@@ -27,10 +27,10 @@ PICK, SWAP2, ROT2 = (_op(name, 0) for name in ("PICK", "2SWAP", "2ROT"))
 DUP2, OVER2, DUP3, DROP2 = _op("2DUP", 2), _op("2OVER", 2), _op("3DUP", 3), _op("2DROP", -2)
 MIN, XOR, CHECKSIG = (_op(name, -1) for name in ("MIN", "XOR", "CHECKSIG"))
 SHA256, HASH160 = (_op(name, 0) for name in ("SHA256", "HASH160"))
-SIZE = _op("SIZE", 1)
+SIZE, CHECKSIGVERIFY = _op("SIZE", 1), _op("CHECKSIGVERIFY", -2)
 IF, ELSE, ENDIF, CODESEPARATOR = _op("IF", -1), _op("ELSE", 0), _op("ENDIF", 0), _op("CODESEPARATOR", 0)
 
-COMMUTATIVE = frozenset({ADD, MUL, MIN, AND, XOR, EQUAL, NUMEQUAL, NUMNOTEQUAL, BOOLOR})
+COMMUTATIVE = frozenset({ADD, MUL, MIN, AND, XOR, EQUAL, NUMEQUAL, BOOLOR})
 MOVES = frozenset(
     {DUP, OVER, TUCK, SWAP, ROT, PICK, ROLL, DROP, NIP, TOALT, FROMALT, DUP2, OVER2, DUP3, DROP2, SWAP2, ROT2}
 )

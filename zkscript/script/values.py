@@ -92,9 +92,6 @@ class Number(Item):
             return self.program.compose((self, op.NOT), 0, 1)
         return self._apply(self.program.number(other), op.NUMEQUAL, 0, 1)
 
-    def differs(self, other: Number | int) -> Number:
-        return self._apply(self.program.number(other), op.NUMNOTEQUAL, 0, 1)
-
     def either(self, other: Number) -> Number:
         """1 if either number is not zero, else 0."""
         return self._apply(other, op.BOOLOR, 0, 1)
