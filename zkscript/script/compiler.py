@@ -14,6 +14,7 @@ from zkscript.script.sharing import form_batches
 
 _MOST_PINNED = 17  # PICK takes a byte more below this many items
 _ROUNDS = 3
+_MOST_SEARCHED = 70_000  # items; in a larger program the search takes seconds, and its loop is a small part
 _FEWEST_FETCHES = 8  # to repay the bytes of lifting an item
 
 
@@ -44,7 +45,9 @@ def _schedule(graph: Graph) -> tuple[Listing, int]:
         return script, scheduler.memory.peak
     pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
     scripts = []
-    for _ in range(_ROUNDS):  # a new order changes the choices made with it, so it is searched again
+    for _ in range(
+        1 if len(graph.items) > _MOST_SEARCHED else _ROUNDS
+    ):  # a new order changes the choices made with it, so it is searched again
         scheduler = Scheduler(graph, pinned)
         scripts.append((scheduler.run(), scheduler.memory.peak))
         pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}
