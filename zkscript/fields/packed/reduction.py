@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from zkscript.fields.packed.folds import Fold
+from zkscript.fields.packed.folds import Fold, SplitFold
 from zkscript.fields.packed.slots import Bounds, top_bit
 from zkscript.script import Modulus, Number
+from zkscript.script import opcodes as op
 from zkscript.script.sharing import Shared
 
 _MOST_VALUES = 4  # each size of batch needs its own masks, and more are seldom ready together
@@ -18,6 +19,10 @@ class Reduction:
         self._bounds: dict[Shared, Bounds] = {}
         room = modulus.program.threshold - (self._barrett.factor.bit_length() + 7) // 8
         self.capacity = max(1, min(room // fold.stride, _MOST_VALUES))
+        # A byte more for each reduction, and faster. A threshold this low has given up the least size already.
+        barrett = self._barrett
+        has_room = barrett.scaled[1] << -barrett.shift % 8 < 1 << top_bit(barrett.scaled)
+        self._shifts_by_split = isinstance(fold, SplitFold) and self.capacity == 2 and has_room
 
     def reduce(self, number: Number, bounds: Bounds) -> Number:
         """The caller has proven that no slot of the folded value exceeds `Barrett.capacity`."""
@@ -42,5 +47,14 @@ class Reduction:
             return value.masked(mask, *fold.bounds(slot, count))
 
         cleared = keep(t, barrett.low, barrett.cleared)
-        quotients = keep(cleared * (scale // self._q), barrett.shift, barrett.scaled) // scale
+        factor = scale // self._q
+        if self._shifts_by_split:
+            # The product is moved up to a whole byte, so that cutting bytes off takes the place of dividing.
+            pad = -barrett.shift % 8
+            shift, (lo, hi) = barrett.shift + pad, barrett.scaled
+            scaled = keep(cleared * (factor * (1 << pad)), shift, (lo << pad, hi << pad))
+            code = (scaled, program.number(shift // 8), op.SPLIT, op.NIP)
+            quotients = program.compose(code, scaled.lo >> shift, scaled.hi >> shift)
+        else:
+            quotients = keep(cleared * factor, barrett.shift, barrett.scaled) // scale
         return (t - quotients * self._q).known(*fold.bounds(barrett.result, count))
