@@ -19,7 +19,7 @@ class Reduction:
         self._bounds: dict[Shared, Bounds] = {}
         room = modulus.program.threshold - (self._barrett.factor.bit_length() + 7) // 8
         self.capacity = max(1, min(room // fold.stride, _MOST_VALUES))
-        # A byte more for each reduction, and faster. A threshold this low has given up the least size already.
+        # A byte more for each reduction, and faster. Such a threshold has given up the least size already.
         barrett = self._barrett
         has_room = barrett.scaled[1] << -barrett.shift % 8 < 1 << top_bit(barrett.scaled)
         self._shifts_by_split = isinstance(fold, SplitFold) and self.capacity == 2 and has_room
