@@ -1,17 +1,16 @@
 """Sums of points of G1 or G2 times scalars, with long scalars cut by the group's endomorphism."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 from zkscript.batching.symbols import CURVE
 from zkscript.batching.values import GROUPS
 from zkscript.curves import Point, Projective
 from zkscript.curves.msm import multi_scalar, operation_counts
-from zkscript.fields import Fq, Machine
+from zkscript.fields import Machine
 from zkscript.script.either import Whole
 
-_RADIX = {"G1": CURVE.seed**2, "G2": -CURVE.seed}
+_RADIX = {"G1": CURVE.g1.eigenvalue, "G2": -CURVE.seed}
 _WINDOWS = (4, 2, 1)
 
 
@@ -40,14 +39,7 @@ def limb_lengths(kind: str, bits: int) -> Iterator[int]:
 
 
 def _times_radix(kind: str, point: Point[Any]) -> Point[Any]:
-    return Point(point.x * _cube_root(), -point.y) if kind == "G1" else -CURVE.frobenius(point)
-
-
-@cache
-def _cube_root() -> Fq:
-    image = CURVE.g1.multiply(CURVE.g1.generator, _RADIX["G1"])
-    assert image is not None
-    return image.x / CURVE.g1.generator.x
+    return Point(point.x * CURVE.g1.endomorphism[0], -point.y) if kind == "G1" else -CURVE.frobenius(point)
 
 
 def best_window(lengths: Sequence[int]) -> int:

@@ -1,5 +1,8 @@
 """Affine points from hints: sums of distinct points, and projective points brought back."""
 
+from collections.abc import Callable
+from functools import cache
+
 from zkscript.curves.points import Group, Point, Projective
 from zkscript.fields import Machine
 from zkscript.fields.tower import F
@@ -40,11 +43,13 @@ def require_same(machine: Machine, point: Point[F], other: Projective[F], check:
 
 def to_affine(machine: Machine, group: Group[F], point: Projective[F], name: str) -> Point[F]:
     """The point in affine coordinates, or (0, 0) if it is at infinity."""
+    affine = solved_point(machine, group.b, name, lambda: group.affine(point) or origin(group))
+    require_same(machine, affine, point, f"{name} is the right point")
+    return affine
 
-    def solved() -> Point[F]:
-        return group.affine(point) or origin(group)
 
-    x = machine.hint(group.b, f"{name}.x", solve=lambda: solved().x)
-    y = machine.hint(group.b, f"{name}.y", solve=lambda: solved().y)
-    require_same(machine, Point(x, y), point, f"{name} is the right point")
-    return Point(x, y)
+def solved_point(machine: Machine, like: F, name: str, solve: Callable[[], Point[F]]) -> Point[F]:
+    """Two coordinates as hints, which the caller must tie down. Off chain, `solve` gives them."""
+    solved = cache(solve)
+    x = machine.hint(like, f"{name}.x", solve=lambda: solved().x)
+    return Point(x, machine.hint(like, f"{name}.y", solve=lambda: solved().y))

@@ -66,12 +66,13 @@ class Group(Generic[F]):
         return self.residual(point).is_zero()
 
     def is_in_subgroup(self, point: Point[F]) -> bool:
-        a, b = self._endomorphism
+        a, b = self.endomorphism
         image = Point(a * _conjugate(point.x), b * _conjugate(point.y))
         return self.is_on_curve(point) and self.multiply(point, self.eigenvalue) == image
 
     @cached_property
-    def _endomorphism(self) -> tuple[F, F]:
+    def endomorphism(self) -> tuple[F, F]:
+        """The a and b of the map that multiplies the subgroup by `eigenvalue`."""
         image = self.multiply(self.generator, self.eigenvalue)
         assert image is not None
         return image.x / _conjugate(self.generator.x), image.y / _conjugate(self.generator.y)

@@ -1,9 +1,9 @@
 """Membership of G1, and multiples of a point of G1, from a point that the cofactor takes to it."""
 
-from zkscript.curves.affine import require_same
+from zkscript.curves.affine import require_same, solved_point
 from zkscript.curves.curve import Curve
 from zkscript.curves.msm import multi_scalar
-from zkscript.curves.points import G1, Point, Projective
+from zkscript.curves.points import G1, Projective
 from zkscript.fields import Fq, Machine
 from zkscript.script.either import Whole
 
@@ -26,10 +26,9 @@ class Member:
             return root or of_order_three or point
 
         with machine.part("G1 subgroup check"):
-            x = machine.hint(group.b, f"{name}.root.x", solve=lambda: solved().x)
-            y = machine.hint(group.b, f"{name}.root.y", solve=lambda: solved().y)
-            machine.require_zero(group.residual(Point(x, y)), f"{name} is in G1")
-            self._root = group.lift(Point(x, y))
+            root = solved_point(machine, group.b, f"{name}.root", solved)
+            machine.require_zero(group.residual(root), f"{name} is in G1")
+            self._root = group.lift(root)
             self._times_seed = group.times(self._root, -curve.seed)
             require_same(machine, point, group.add(self._times_seed, self._root), f"{name} is in G1")
 
@@ -40,9 +39,7 @@ class Member:
         four digits in base |x| share 64 doublings.
         """
         curve, size = self._curve, -self._curve.seed
-        image = curve.g1.multiply(curve.g1.generator, size**2)
-        assert image is not None
-        factor = image.x / curve.g1.generator.x
+        factor = curve.g1.endomorphism[0]
         bases = [self._root, self._times_seed]
         bases += [Projective(base.x * factor, -base.y, base.z) for base in bases]
         rest, terms = scalar * (1 + size) % r, []

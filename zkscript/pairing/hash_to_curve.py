@@ -1,7 +1,7 @@
 """RFC 9380's hash to G1 and to G2 of BLS12-381, with SHA-256."""
 
-from zkscript.curves import G1, G2, Curve, Point
-from zkscript.curves.affine import add_distinct, to_affine
+from zkscript.curves import G1, G2, Curve
+from zkscript.curves.affine import add_distinct, solved_point, to_affine
 from zkscript.curves.swu import G1_MAP, G2_MAP
 from zkscript.pairing.context import Context
 from zkscript.pairing.equation import Multiple
@@ -29,12 +29,9 @@ def hash_to_g2(context: Context, message: Data, tag: bytes, name: str, count: in
     machine, curve = context.machine, context.curve
 
     def multiple(point: G2, step: str) -> Multiple:
-        def solved() -> G2:
-            return curve.g2.multiply(point, -curve.seed) or point
-
-        x = machine.hint(point.x, f"{name}.{step}.x", solve=lambda: solved().x)
-        y = machine.hint(point.x, f"{name}.{step}.y", solve=lambda: solved().y)
-        return Multiple(f"{name}.{step}", point, Point(x, y))
+        label = f"{name}.{step}"
+        result = solved_point(machine, point.x, label, lambda: curve.g2.multiply(point, -curve.seed) or point)
+        return Multiple(label, point, result)
 
     with machine.part("hash to curve"):
         r = G2_MAP.hash(machine, message, tag, name, count)
