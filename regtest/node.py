@@ -50,8 +50,8 @@ class RegtestNode:
     version: str
     cookie: Path
     """The file that holds `user:password`, for other clients."""
-    log: Path
-    """The node's own log."""
+    folder: Path
+    """Where the node keeps its chain and its log."""
     pid: int
     wallet: Wallet
 
@@ -83,8 +83,8 @@ class RegtestNode:
     def _start(self, bitcoind: Path, workspace: Workspace) -> None:
         """Another program can take a free port before the node binds it, hence the attempts."""
         output = workspace.path / "output.log"
-        self.log = workspace.path / "regtest" / "bitcoind.log"
-        self.cookie = workspace.path / "regtest" / ".cookie"
+        self.folder = workspace.path / "regtest"
+        self.cookie = self.folder / ".cookie"
         for _ in range(_PORT_ATTEMPTS):
             port = free_port()
             command = [str(bitcoind), *_FLAGS, *self.flags, f"-datadir={workspace.path}", f"-rpcport={port}"]

@@ -4,10 +4,10 @@ A node limits validation time only for transactions that come from peers, so `se
 spends that the network would drop.
 """
 
-import re
+import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from regtest.spending import submit
 
 TOO_SLOW = "too-long-validation-time"
 
-_PEER_FLAGS = ("-listen=1", "-bind=127.0.0.1", "-listenonion=0", "-upnp=0", "-debug=txnval")
+_PEER_FLAGS = ("-listen=1", "-bind=127.0.0.1", "-listenonion=0", "-upnp=0", "-invalidtxsink=FILE")
 _WAIT_SECONDS = 60
 
 
@@ -45,14 +45,15 @@ class Relay:
         return self._refusal(txid)
 
     def _refusal(self, txid: str) -> str | None:
-        """The peer gives its reason only in its log.
+        """The peer files a record of each transaction that it has refused for good.
 
-        Its high-priority pool allows a few milliseconds and then passes the transaction to the low-priority
-        one, so running out of time there is no verdict.
+        Its log would not do: a first try of a few milliseconds comes before the real one, and running out of
+        time in either is logged alike.
         """
-        pattern = rf"-([HL])-TxnValidatorPool\].* {txid} rejected (.+) \(code \d+\)"
-        refusals: list[tuple[str, str]] = re.findall(pattern, self.peer.log.read_text(errors="replace"))
-        return next((reason for pool, reason in refusals if (pool, reason) != ("H", TOO_SLOW)), None)
+        for record in self.peer.folder.glob(f"invalidtxs/*_{txid}_*.json"):
+            with suppress(json.JSONDecodeError):  # still being written
+                return str(json.loads(record.read_text())["rejectionReason"])
+        return None
 
 
 @contextmanager

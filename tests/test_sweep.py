@@ -83,8 +83,8 @@ def test_a_peer_with_the_same_policy_judges_the_slow_points(bitcoind: Path) -> N
         return bytes(Script() << b"\x55" * 4000) + square * count + bytes([Ops.OP_DROP]) + IS_TWO
 
     steps: list[tuple[int, int]] = []
-    cases = [case(IS_TWO, TWO), case(squares(1), TWO), case(squares(5000), TWO)]
-    with RegtestNode(bitcoind, ["-maxnonstdtxvalidationduration=30"]) as node:
+    cases = [case(IS_TWO, TWO), case(squares(1), TWO), case(squares(12_000), TWO)]
+    with RegtestNode(bitcoind, ["-maxnonstdtxvalidationduration=50"]) as node:
         results = measure(node, cases, 1, lambda done, total, _: steps.append((done, total)))
     assert [(point.status, point.reason, point.peer_checked) for point in results.points] == [
         ("accepted", "", False),
