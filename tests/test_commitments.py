@@ -67,3 +67,12 @@ def test_the_tower_verifies_commitments_but_passes_the_size_limit():
 def test_a_gnark_key_bound_to_the_transaction_draws_a_warning():
     key = zkscript.read_key(FOLDER / "inputs-1/vk.compressed.bin")
     assert "constraint of its own" in zkscript.gen_verifier(key, inputs={1: "transaction"}).warnings[0]
+
+
+def test_commitment_keys_that_are_equal_up_to_sign_are_weak():
+    key = zkscript.read_key(FOLDER / TWO / "vk.compressed.bin")
+    first, second = key.commitments
+    for twin in (-first.g, first.g_sigma_neg):
+        weak = replace(key, commitments=(first, replace(second, g_sigma_neg=twin)))
+        with pytest.raises(zkscript.InputError, match=r"commitments\[1\].g_sigma_neg are equal up to sign"):
+            zkscript.gen_verifier(weak)

@@ -18,6 +18,9 @@ def weaknesses(key: VerificationKey, sources: Sequence[Source]) -> Iterator[str]
     points = {"IC[0] with the fixed inputs added" if folded else "IC[0]": constant_term(key, sources)}
     fixed = {i for i, source in enumerate(sources, start=1) if isinstance(source, Fixed)}
     yield from _degenerate(points | {f"IC[{i}]": p for i, p in enumerate(key.ic) if i and i not in fixed})
+    if key.commitments:  # a proof of knowledge is then the commitment itself, or serves for another's
+        sigmas = {f"commitments[{i}].g_sigma_neg": each.g_sigma_neg for i, each in enumerate(key.commitments)}
+        yield from _degenerate({"commitments[0].g": key.commitments[0].g} | sigmas)
 
 
 def _degenerate(points: Mapping[str, G1 | G2 | None]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from zkscript.errors import InputError
 from zkscript.groth16 import VerificationKey, require_proof
 from zkscript.groth16.inputs import Fixed, Free, Sha256, Source, Transaction, width
 from zkscript.groth16.keys import MAX_INPUTS
+from zkscript.groth16.shared_keys import shared_key_warning
 from zkscript.groth16.weak_keys import weaknesses
 from zkscript.locks.batch import Batchable
 from zkscript.pairing import Context
@@ -99,9 +100,10 @@ class Groth16Statement(Batchable):
 
     @property
     def warnings(self) -> list[str]:
-        if self.key.prover != "gnark" or not self.is_bound:
-            return []
-        return [
-            "gnark's set-up may leave an input that no constraint uses out of the proof. Make sure that "
-            "the circuit gives the transaction input a constraint of its own, or proofs can be moved"
-        ]
+        found = [*filter(None, [shared_key_warning(self.key, self.sources)])]
+        if self.key.prover == "gnark" and self.is_bound:
+            found.append(
+                "gnark's set-up may leave an input that no constraint uses out of the proof. Make sure that "
+                "the circuit gives the transaction input a constraint of its own, or proofs can be moved"
+            )
+        return found
