@@ -13,7 +13,7 @@ from regtest.sweep.batches import TRAPDOOR_LABEL
 from zkscript import example
 from zkscript.cli import main
 from zkscript.cli.statements import read_statement, restated
-from zkscript.cli.witness import read_witness
+from zkscript.cli.witness import read_hashed_data, read_witness
 from zkscript.formats.schemes import parse_statement, statement_document
 
 KEY = example.key_path()
@@ -57,7 +57,9 @@ def test_data_goes_to_the_proofs_in_turn(two):
     for name in "ab":
         Path(name).write_text(name)
     statement = zkscript.read_verifier(two).statement
-    witnesses = read_witness(statement, [*map(str, FIRST + SECOND)], [(1, "a"), (1, "b")])
+    witnesses = read_witness(
+        statement, [*map(str, FIRST + SECOND)], read_hashed_data(statement, [(1, "a"), (1, "b")])
+    )
     assert [each.data for each in witnesses] == [{1: b"a"}, {1: b"b"}]
 
 

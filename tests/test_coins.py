@@ -32,11 +32,14 @@ from coin_tools import (
     saved,
     write_proof,
 )
+from scheme_cases import public_key, sign
 
 import regtest
 import zkscript
 from regtest.coins.playground import playground
 from zkscript import example, policy
+from zkscript.api import groth16_statement
+from zkscript.locks.batch import repeated
 
 ROOT = Path(__file__).parent.parent
 FUND = "fund verifier.json --satoshis 5000"
@@ -127,6 +130,28 @@ def test_hashed_data_is_paid_for_and_the_sighash_is_printed(live):
     unsigned = zkscript.Spend(bytes.fromhex(plan["unsigned_transaction"]), 5000)
     assert plan["sighash"] == unsigned.sighash(verifier.locking_script).hex()
     assert plan["sighash"] in run(f"{spend} --print-inputs").stderr
+    assert_paid(live, report(spend), ALICE)
+
+
+def test_a_bound_batch_with_hashed_data_from_its_inputs_to_a_payment(live):
+    saved(lock("sha256", batch=2))
+    for name in "ab":
+        Path(name).write_text(name * 500)
+    payment = f"--coin {report(FUND)['coin']} --to {address(ALICE)} --data 1=a --data 1=b"
+    first, second = json.loads(run(f"spend verifier.json {payment} --print-inputs").stdout)
+    assert first[0] != second[0] and first[1] == second[1]
+    proofs = f"{write_proof(first, 'a.json')} {write_proof(second, 'b.json')}"
+    assert_paid(live, report(f"spend verifier.json {proofs} {payment}"), ALICE)
+
+
+def test_a_bls_signer_signs_the_printed_sighash(live):
+    saved(zkscript.gen_verifier({"public_key": public_key(2), "message": "transaction"}, scheme="bls"))
+    payment = f"--coin {report(FUND)['coin']} --to {address(ALICE)}"
+    Path("signature").write_text(
+        sign(2, bytes.fromhex(run(f"spend verifier.json {payment} --print-inputs").stdout))
+    )
+    spend = f"spend verifier.json signature {payment}"
+    assert "very --coin" in refusal(spend.replace(address(ALICE), address(BOB)))
     assert_paid(live, report(spend), ALICE)
 
 
@@ -340,14 +365,10 @@ def test_each_risk_needs_its_own_flag_off_regtest(proxy, make, flags):
     assert report(f"{OFFLINE} --network regtest", env=env)
 
 
-@pytest.mark.parametrize("inputs", [1, 2])
-def test_an_example_key_is_for_regtest_only(inputs):
-    key = zkscript.read_key(example.key_path(inputs))
-    saved(
-        replace(
-            lock(), statement=replace(lock().statement, key=key, sources=lock().statement.sources[-inputs:])
-        )
-    )
+@pytest.mark.parametrize(("inputs", "batch"), [(1, 1), (2, 1), (2, 2)])
+def test_an_example_key_is_for_regtest_only(inputs, batch):
+    statement = groth16_statement(zkscript.read_key(example.key_path(inputs)), {inputs: "transaction"})
+    saved(replace(lock(), statement=repeated(statement, batch)))
     for network in ("", "--network main", "--network test"):
         line = f"{OFFLINE} {network} --allow-copying --allow-weak --allow-over-policy"
         assert "bundled example" in refusal(line)

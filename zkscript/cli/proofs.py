@@ -17,18 +17,25 @@ from zkscript.cli.witness import (
     Numbered,
     given_key,
     given_spend,
+    read_hashed_data,
     read_witness,
     spend_options,
     witness_arguments,
 )
 from zkscript.errors import InvalidProof
 from zkscript.formats import read_verifier
-from zkscript.locks import BatchStatement, Statement
+from zkscript.locks import BatchStatement, Statement, Verifier
 from zkscript.script.cost import peer_overhead_seconds
 
 
+def _read(path: str, files: Sequence[str], data: Numbered, format: str | None) -> tuple[Verifier, object]:
+    verifier = read_verifier(path)
+    statement = verifier.statement
+    return verifier, read_witness(statement, files, read_hashed_data(statement, data), format)
+
+
 @contextmanager
-def blaming(statement: Statement, files: Sequence[str]) -> Iterator[None]:
+def _blaming(statement: Statement, files: Sequence[str]) -> Iterator[None]:
     """Name the witness's file when the witness turns out to be invalid. A batch's checks name the item."""
     try:
         yield
@@ -60,9 +67,9 @@ def unlock(
     Example:
       zkscript unlock verifier.json proof.json public.json > unlock.hex
     """
-    verifier = read_verifier(verifier_path)
-    witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
-    with blaming(verifier.statement, files):
+    verifier, witness = _read(verifier_path, files, data, format)
+    spend = given_spend(tx, satoshis, index)
+    with _blaming(verifier.statement, files):
         click.echo(build_unlock(verifier, witness, spend, given_key(key_file)).hex())
 
 
@@ -89,9 +96,9 @@ def verify(
     Example:
       zkscript verify verifier.json proof.json public.json
     """
-    verifier = read_verifier(verifier_path)
-    witness, spend = read_witness(verifier.statement, files, data, format), given_spend(tx, satoshis, index)
-    with blaming(verifier.statement, files):
+    verifier, witness = _read(verifier_path, files, data, format)
+    spend = given_spend(tx, satoshis, index)
+    with _blaming(verifier.statement, files):
         with progress("Running the scripts"):
             verdict = rehearse(verifier, witness, spend, given_key(key_file))
         if as_json:
@@ -126,11 +133,9 @@ def broadcast(
     Example:
       zkscript broadcast verifier.json proof.json public.json
     """
-    verifier = read_verifier(verifier_path)
-    with blaming(verifier.statement, files):
-        rehearsal = NodeRehearsal(
-            verifier, read_witness(verifier.statement, files, data, format), given_key(key_file)
-        )
+    verifier, witness = _read(verifier_path, files, data, format)
+    with _blaming(verifier.statement, files):
+        rehearsal = NodeRehearsal(verifier, witness, given_key(key_file))
     program = node_program(bitcoind)
     with progress("Spending on a regtest node"), regtest.RegtestNode(program) as node:
         result = rehearsal.run(node)

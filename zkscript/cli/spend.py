@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import click
 from bitcoinx import Tx
@@ -27,6 +27,7 @@ from zkscript.cli.output import note, progress, show_json, show_rows, warn
 from zkscript.cli.receipt import Status, show_receipt
 from zkscript.cli.witness import (
     KEY_VARIABLE,
+    Hashed,
     Numbered,
     given_key,
     key_file_option,
@@ -85,13 +86,13 @@ def spend(
       zkscript spend verifier.json --coin TXID:0 --to ADDRESS --print-inputs > inputs.json
       zkscript spend verifier.json proof.json public.json --coin TXID:0 --to ADDRESS
     """
-    verifier, hashed = read_verifier(verifier_path), read_hashed_data(data)
-    if "-" in dict(data).values():
-        raise click.UsageError("spend reads --data twice, so it must be a file, not standard input.")
-    witness = None if print_inputs else read_witness(verifier.statement, files, data, format)
+    verifier = read_verifier(verifier_path)
+    hashed = read_hashed_data(verifier.statement, data)
+    witness = None if print_inputs else read_witness(verifier.statement, files, hashed, format)
     chain = connection.open()
     chain.check(to, *([verifier.payee] if verifier.payee and chain.network is None else []))
-    payment = spend_payment(verifier, _locked_coin(verifier, chain, coin), to, fee_rate, hashed.values())
+    published = [content for each in hashed for content in each.values()]
+    payment = spend_payment(verifier, _locked_coin(verifier, chain, coin), to, fee_rate, published)
     if print_inputs:
         payment.coin.require_unspent()
         _show_inputs(verifier, payment, hashed, as_json)
@@ -186,13 +187,19 @@ def _finish(chain: Chain, payment: Payment, tx: Tx, no_send: bool, as_json: bool
         note("Anyone can change the txid until it is mined: follow the coin, or the address that is paid.")
 
 
-def _show_inputs(verifier: Verifier, payment: Payment, data: Mapping[int, bytes], as_json: bool) -> None:
+def _show_inputs(verifier: Verifier, payment: Payment, data: Sequence[Hashed], as_json: bool) -> None:
     """Standard output gets the inputs as snarkjs writes them, or the sighash for a scheme that has none."""
     sighash = payment.spend.sighash(verifier.locking_script).hex() if verifier.statement.is_bound else None
     inputs = None
-    if isinstance(verifier.statement, Groth16Statement):
-        values = api.public_inputs(verifier, payment.spend, data=data)
-        inputs = [None if value is None else str(value) for value in values]
+    if verifier.statement.scheme == Groth16Statement.scheme:
+        lists = [
+            [
+                None if value is None else str(value)
+                for value in api.public_inputs(verifier, payment.spend, data=each)
+            ]
+            for each in data
+        ]
+        inputs = lists if lists[1:] else lists[0]
     if as_json:
         unsigned = payment.spend.transaction.hex()
         show_json(

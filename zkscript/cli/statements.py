@@ -8,7 +8,8 @@ import click
 
 from unlock_builders.groth16 import check_public
 from zkscript import api, example
-from zkscript.cli.witness import by_number
+from zkscript.cli.witness import Numbered
+from zkscript.errors import InputError
 from zkscript.formats import read_key, read_public, schemes
 from zkscript.formats.files import about
 from zkscript.locks import Groth16Statement, Statement
@@ -40,7 +41,15 @@ def _groth16(path: str | None, options: Mapping[str, Any]) -> Statement:
         with about(options["public"]):
             check_public(api.groth16_statement(key, {}), public)
         inputs.update(enumerate(public, start=1))
-    return api.groth16_statement(key, inputs | by_number(options.get("input", ())))
+    return api.groth16_statement(key, inputs | _by_number(options.get("input", ())))
+
+
+def _by_number(entries: Numbered) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for number, text in entries:
+        if found.setdefault(number, text) != text:
+            raise InputError(f"input {number}: is given twice")
+    return found
 
 
 def restated(statement: Statement, path: str) -> Statement:

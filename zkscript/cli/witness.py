@@ -1,7 +1,7 @@
 """What a spender gives the commands: the witness's files, the transaction, and a private key."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 import click
@@ -10,7 +10,6 @@ from bitcoinx import PrivateKey
 from unlock_builders import Groth16Witness
 from unlock_builders.groth16 import check_public
 from zkscript.cli.options import Parsed, format_option
-from zkscript.errors import InputError
 from zkscript.formats import read_proof, read_public, schemes
 from zkscript.formats.files import about
 from zkscript.formats.spends import read_data, read_private_key, read_spend
@@ -21,6 +20,7 @@ from zkscript.transaction import Spend
 
 Command = TypeVar("Command", bound=Callable[..., None])
 Numbered = Sequence[tuple[int, str]]
+Hashed = Mapping[int, bytes]
 KEY_VARIABLE = "ZKSCRIPT_PRIVATE_KEY"
 
 key_file_option = click.option(
@@ -61,10 +61,16 @@ def files_per_witness(statement: Statement, count: int) -> int:
 
 
 def read_witness(
-    statement: Statement, files: Sequence[str], data: Numbered = (), format: str | None = None
+    statement: Statement, files: Sequence[str], data: Sequence[Hashed] = (), format: str | None = None
 ) -> object:
+    """`data` is from `read_hashed_data`."""
+    hashed = data or [{}] * len(items_of(statement))
     if isinstance(statement, BatchStatement):
-        return _read_batch(statement, files, data, format)
+        return _read_batch(statement, files, hashed, format)
+    return _read_one(statement, files, hashed[0], format)
+
+
+def _read_one(statement: Statement, files: Sequence[str], data: Hashed, format: str | None) -> object:
     if not isinstance(statement, Groth16Statement):
         if len(files) != 1 or data or format:
             raise click.UsageError(
@@ -77,40 +83,36 @@ def read_witness(
     public = read_public(files[1], format=format, curve=proof.curve) if files[1:] else proof.public
     with about(files[-1] if public is not None else "PUBLIC"):
         check_public(statement, public)
-    return Groth16Witness(proof, public, read_hashed_data(data))
+    return Groth16Witness(proof, public, data)
 
 
-def _read_batch(batch: BatchStatement, files: Sequence[str], data: Numbered, format: str | None) -> object:
-    """The items' files come one item after another, and so do each input's --data options."""
+def _read_batch(
+    batch: BatchStatement, files: Sequence[str], data: Sequence[Hashed], format: str | None
+) -> object:
+    """The items' files come one item after another."""
     count, first = len(batch.items), batch.items[0]
     if len(files) != files_per_witness(batch, len(files)):
         each = "PROOF PUBLIC" if isinstance(first, Groth16Statement) else "one file"
         raise click.UsageError(
             f"After VERIFIER, give {each} for each of the batch's {count} {first.witness}s."
         )
-    hashed = {number: [path for each, path in data if each == number] for number, _ in data}
-    for number, paths in hashed.items():
-        if len(paths) != count:
-            raise click.UsageError(f"Give --data {number}=FILE {count} times, in the order of the proofs.")
     size = len(files) // count
     witnesses = []
     for i, item in enumerate(batch.items):
-        own_data = [(number, paths[i]) for number, paths in hashed.items()]
         with about(f"{batch.label(i)} of {count}"):
-            witnesses.append(read_witness(item, files[i * size : (i + 1) * size], own_data, format))
+            witnesses.append(_read_one(item, files[i * size : (i + 1) * size], data[i], format))
     return witnesses
 
 
-def read_hashed_data(data: Numbered) -> dict[int, bytes]:
-    return {number: read_data(path) for number, path in by_number(data).items()}
-
-
-def by_number(entries: Numbered) -> dict[int, str]:
-    found: dict[int, str] = {}
-    for number, text in entries:
-        if found.setdefault(number, text) != text:
-            raise InputError(f"input {number}: is given twice")
-    return found
+def read_hashed_data(statement: Statement, data: Numbered) -> list[Hashed]:
+    """The --data of each item of the statement. An input's options go to the items in turn."""
+    count = len(items_of(statement))
+    paths = {number: [path for each, path in data if each == number] for number, _ in data}
+    for number, given in paths.items():
+        if len(given) != count:
+            times = "once" if count == 1 else f"{count} times, in the order of the proofs"
+            raise click.UsageError(f"Give --data {number}=FILE {times}.")
+    return [{number: read_data(given[i]) for number, given in paths.items()} for i in range(count)]
 
 
 def given_spend(tx: str | None, satoshis: int | None, index: int) -> Spend | None:
