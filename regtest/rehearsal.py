@@ -9,8 +9,7 @@ from unlock_builders import attempt_unlock, build_unlock
 from zkscript.errors import InputError
 from zkscript.locks import Verifier
 from zkscript.transaction import Spend
-
-_SIGNATURE_SLACK = 8  # bytes; a signature's length varies with what it signs
+from zkscript.transaction.conditions import SIGNATURE_SLACK
 
 
 def rehearse(verifier: Verifier, witness: object, spend: Spend | None, key: PrivateKey | None) -> Verdict:
@@ -36,7 +35,7 @@ class NodeRehearsal:
         )
 
     def _signed(self, coin: Coin) -> Tx:
-        spend = Spend(spending_tx(coin, self.unlock + bytes(_SIGNATURE_SLACK)).to_bytes(), coin.satoshis)
+        spend = Spend(spending_tx(coin, self.unlock + bytes(SIGNATURE_SLACK)).to_bytes(), coin.satoshis)
         self.unlock = attempt_unlock(self._verifier, self._witness, spend, self._key)
         return Tx.from_bytes(spend.completed(self.unlock))
 

@@ -104,7 +104,8 @@ def test_towers_hints_take_a_few_rows(tmp_path: Path) -> None:
 def test_the_listing_assembles_to_the_lock(path: Path) -> None:
     code, listing = b"", verifier().script.listing
     for line in json.loads(inspect(path, "--asm", "--json").stdout)["asm"]:
-        assert (line["offset"], line["part"]) == (len(code), listing.part_at(len(code)))
+        *_, part = (name for start, name in listing.parts if start <= len(code))
+        assert (line["offset"], line["part"]) == (len(code), part)
         for word in line["asm"].split():
             if word.startswith("OP_"):
                 code += bytes([Ops[word]])

@@ -62,11 +62,8 @@ def _batch_given(batch: BatchStatement, witnesses: object, sighash: bytes | None
         raise InputError(f"this lock needs a list of {len(batch.items)} {batch.items[0].witness}s")
     values: dict[str, int | bytes] = {}
     for i, (item, witness) in enumerate(zip(batch.items, witnesses, strict=True)):
-        try:
-            with about(batch.label(i)):
-                given = _given(item, witness, sighash)
-        except InvalidProof as error:
-            raise InvalidProof(f"{batch.label(i)}: {error}") from None
+        with about(batch.label(i)):
+            given = _given(item, witness, sighash)
         values |= {batch.prefix(i) + name: value for name, value in given.items()}
     return values
 
@@ -80,7 +77,7 @@ def _script(verifier: Verifier, solved: Recorder, spend: Spend | None, key: Priv
     return lay_out(verifier.script.hints, values)
 
 
-def build_refund(verifier: Verifier, spend: Spend, key: PrivateKey) -> bytes:
+def build_refund(verifier: Verifier, spend: Spend, key: PrivateKey | None) -> bytes:
     if verifier.refund is None:
         raise InputError("this lock has no refund")
     if not verifier.refund.terms.height <= spend.tx.locktime < LOCKTIME_THRESHOLD:
@@ -92,7 +89,7 @@ def build_refund(verifier: Verifier, spend: Spend, key: PrivateKey) -> bytes:
     return attempt_refund(verifier, spend, key)
 
 
-def attempt_refund(verifier: Verifier, spend: Spend, key: PrivateKey) -> bytes:
+def attempt_refund(verifier: Verifier, spend: Spend, key: PrivateKey | None) -> bytes:
     assert verifier.refund is not None
     code = verifier.locking_script[verifier.refund.start :]
     values = _signed(verifier.refund.terms.address, key, spend.sighash(code))

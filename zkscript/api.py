@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from bitcoinx import PrivateKey
-
 from regtest import Broadcast, RegtestNode
 from regtest.local import Verdict
 from regtest.rehearsal import NodeRehearsal, rehearse
@@ -17,7 +15,11 @@ from zkscript.formats.files import StrPath, about
 from zkscript.formats.schemes import parse_statement, parse_witness, scheme_named
 from zkscript.formats.schemes.bls import key_hex, parse_shares
 from zkscript.formats.snarkjs import curve_named
-from zkscript.formats.terms import parse_address, parse_private_key, parse_refund, parse_source
+from zkscript.formats.terms import (
+    key_argument,
+    parse_source,
+    terms_argument,
+)
 from zkscript.groth16 import Proof, VerificationKey
 from zkscript.locks import BatchStatement, Groth16Statement, Statement, Verifier, generate
 from zkscript.locks.batch import check_count, items_of, repeated
@@ -60,7 +62,7 @@ def gen_verifier(
     )
     if not allow_weak:
         refuse_weak(statement)
-    return _generate(statement, method, threshold, payee, refund)
+    return generate(statement, method, threshold, *terms_argument(payee, refund))
 
 
 def gen_custom_verifier(
@@ -73,17 +75,8 @@ def gen_custom_verifier(
     refund: str | None = None,
 ) -> Verifier:
     """The lock that makes the function's checks. Its witness is a mapping of the spender's values by name."""
-    return _generate(CustomStatement(function, curve_named(curve)), method, threshold, payee, refund)
-
-
-def _generate(
-    statement: Statement, method: Method, threshold: int | None, payee: str | None, refund: str | None
-) -> Verifier:
-    with about("payee"):
-        address = None if payee is None else parse_address(payee)
-    with about("refund"):
-        terms = None if refund is None else parse_refund(refund)
-    return generate(statement, method, threshold, address, terms)
+    statement = CustomStatement(function, curve_named(curve))
+    return generate(statement, method, threshold, *terms_argument(payee, refund))
 
 
 def _batch_option(scheme: str, batch: int) -> dict[str, int]:
@@ -136,7 +129,7 @@ def unlock(
     the `spend`, and one with a payee needs that `private_key`, in wallet import format. For a batch,
     `proof`, `public` and `data` are lists with an entry for each item.
     """
-    return build_unlock(verifier, _witness(verifier, proof, public, data), spend, _key(private_key))
+    return build_unlock(verifier, _witness(verifier, proof, public, data), spend, key_argument(private_key))
 
 
 def verify(
@@ -149,7 +142,7 @@ def verify(
     private_key: str | None = None,
 ) -> Verdict:
     """Run both scripts on bitcoinx under default relay policy."""
-    return rehearse(verifier, _witness(verifier, proof, public, data), spend, _key(private_key))
+    return rehearse(verifier, _witness(verifier, proof, public, data), spend, key_argument(private_key))
 
 
 def broadcast(
@@ -162,7 +155,7 @@ def broadcast(
     bitcoind: StrPath | None = None,
 ) -> Broadcast:
     """Start a regtest node, fund the lock, spend it and mine the spend."""
-    rehearsal = NodeRehearsal(verifier, _witness(verifier, proof, public, data), _key(private_key))
+    rehearsal = NodeRehearsal(verifier, _witness(verifier, proof, public, data), key_argument(private_key))
     with RegtestNode(None if bitcoind is None else Path(bitcoind)) as node:
         return rehearsal.run(node)
 
@@ -172,7 +165,7 @@ def refund(verifier: Verifier, spend: Spend, private_key: str) -> bytes:
 
     The transaction's nLockTime must be a height, the lock's or more, and this input's sequence not final.
     """
-    return build_refund(verifier, spend, _key(private_key))
+    return build_refund(verifier, spend, key_argument(private_key))
 
 
 def combine_shares(shares: Mapping[int, bytes]) -> bytes:
@@ -208,8 +201,3 @@ def _one_witness(statement: Statement, proof: object, public: Public, data: Hash
     if isinstance(public, int):
         raise InputError("public: must be a list of inputs, not a number")
     return Groth16Witness(proof, public, data or {})
-
-
-def _key(text: str | None) -> PrivateKey | None:
-    with about("private_key"):
-        return None if text is None else parse_private_key(text)

@@ -15,10 +15,9 @@ from zkscript.errors import InputError, InvalidProof
 from zkscript.locks import RefundPath, Verifier
 from zkscript.script.opcodes import push
 from zkscript.transaction import Address, Spend
+from zkscript.transaction.conditions import PUBLIC_KEY_BYTES, SIGNATURE_BYTES, SIGNATURE_SLACK
 from zkscript.transaction.outpoint import Outpoint
 
-_SIGNATURE_BYTES, _PUBLIC_KEY_BYTES = 72, 65  # at most
-_SIGNATURE_SLACK = 8  # a signature's length varies with what it signs
 _PREIMAGE_BYTES = 156  # besides the script
 
 
@@ -45,7 +44,7 @@ def spend_payment(
 
 def resized(payment: Payment, unlock: bytes, fee_rate: int) -> Payment:
     """The payment with its fee set from this unlocking script, which must then be made again."""
-    return _payment(payment.coin, payment.to, len(unlock) + _SIGNATURE_SLACK, fee_rate)
+    return _payment(payment.coin, payment.to, len(unlock) + SIGNATURE_SLACK, fee_rate)
 
 
 def is_underpaid(payment: Payment, unlock: bytes, fee_rate: int) -> bool:
@@ -104,5 +103,5 @@ def _output(satoshis: int, to: Address) -> TxOutput:
 
 def _refund_size(verifier: Verifier) -> int:
     code = verifier.locking_script[refund_path(verifier).start :]
-    sizes = (_SIGNATURE_BYTES, _PUBLIC_KEY_BYTES, _PREIMAGE_BYTES + len(pack_varbytes(code)), 0)
+    sizes = (SIGNATURE_BYTES, PUBLIC_KEY_BYTES, _PREIMAGE_BYTES + len(pack_varbytes(code)), 0)
     return sum(len(push(bytes(size))) for size in sizes)

@@ -10,10 +10,11 @@ from regtest.coins.node import Node
 from regtest.rpc import NodeError
 from zkscript import policy
 from zkscript.errors import InputError
+from zkscript.transaction.conditions import SIGNATURE_BYTES
 from zkscript.transaction.outpoint import NamedCoin, Outpoint
 from zkscript.transaction.sighash import FLAG
 
-_LONGEST_SIGNATURE = bytes(72)
+_LONGEST_SIGNATURE = bytes(SIGNATURE_BYTES)
 
 
 @dataclass(frozen=True)

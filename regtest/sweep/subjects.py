@@ -8,7 +8,6 @@ from regtest.sweep import paper
 from unlock_builders import Groth16Witness, build_unlock
 from zkscript import example
 from zkscript.curves import BLS12_381
-from zkscript.errors import InvalidProof
 from zkscript.formats import read_key, read_proof, read_public
 from zkscript.formats.files import about
 from zkscript.groth16.inputs import Free
@@ -33,11 +32,8 @@ class Subject:
     def unlocks(self, form: Form, script: CompiledScript) -> tuple[bytes, ...]:
         verifier, unlocks = Verifier(self.statement, None, None, form, None, script), []
         for name, witness in self.witnesses.items():
-            try:
-                with about(name):
-                    unlocks.append(build_unlock(verifier, witness))
-            except InvalidProof as error:
-                raise InvalidProof(f"{name}: {error}") from None
+            with about(name):
+                unlocks.append(build_unlock(verifier, witness))
         return tuple(unlocks)
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from zkscript.batching.derivation import derivation
 from zkscript.batching.forms import expand, weighted
-from zkscript.batching.lock import BatchStatement, Lock
+from zkscript.batching.lock import BatchedEquations, Lock
 from zkscript.batching.notation import Latex, Text
 from zkscript.batching.offchain import invalid_items
 from zkscript.batching.planner import Planner
@@ -18,8 +18,7 @@ from zkscript.batching.scheme import Item, Scheme
 from zkscript.batching.symbols import Symbol
 from zkscript.batching.values import Plain
 from zkscript.errors import InputError
-from zkscript.formats.files import about
-from zkscript.formats.terms import parse_address, parse_refund
+from zkscript.formats.terms import terms_argument
 from zkscript.locks import generate
 
 
@@ -63,19 +62,16 @@ class Batcher:
         The goal "separate" checks each equation alone, which is shorter where batching does not pay.
         """
         self._check_request(goal, ("bytes", "pairings", "separate"), len(items))
-        with about("payee"):
-            address = None if payee is None else parse_address(payee)
-        with about("refund"):
-            terms = None if refund is None else parse_refund(refund)
+        terms = terms_argument(payee, refund)
         shared = fixed_rows(self._schemes, fixed, items)
         rows = tuple(with_given(row, item, "pinned") for row, item in zip(shared, items, strict=True))
         planner = Planner([each for each in self._schemes if each.name in _counts(items)])
         if goal == "separate":
-            statement = BatchStatement(planner.separate("bytes"), (), rows)
+            statement = BatchedEquations(planner.separate("bytes"), (), rows)
         else:
             exponents = tuple(delta for _, delta in weighted(planner.schemes))
-            statement = BatchStatement((planner.batched(_counts(items), goal),), exponents, rows)
-        return Lock(generate(statement, "packed", None, address, terms), partial(self.invalid, dict(fixed)))
+            statement = BatchedEquations((planner.batched(_counts(items), goal),), exponents, rows)
+        return Lock(generate(statement, "packed", None, *terms), partial(self.invalid, dict(fixed)))
 
     def _check_request(self, goal: str, goals: Sequence[str], size: int) -> None:
         self._check_unchanged()

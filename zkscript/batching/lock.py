@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bitcoinx import PrivateKey
-
 from unlock_builders import build_refund, build_unlock
 from zkscript.batching import values
 from zkscript.batching.evaluation import require_form
@@ -14,8 +12,7 @@ from zkscript.batching.scheme import Item
 from zkscript.batching.symbols import CURVE, Symbol
 from zkscript.curves import Curve
 from zkscript.errors import InputError, InvalidProof
-from zkscript.formats.files import about
-from zkscript.formats.terms import parse_private_key
+from zkscript.formats.terms import key_argument
 from zkscript.locks import Statement, Verifier
 from zkscript.pairing import Context
 from zkscript.pairing.context import Given
@@ -24,7 +21,7 @@ from zkscript.transaction import Spend
 
 
 @dataclass(frozen=True)
-class BatchStatement(Statement):
+class BatchedEquations(Statement):
     scheme = "batch"
     witness = "batch"
 
@@ -101,7 +98,7 @@ class Lock:
     """A locking script for a batch. `Batcher.lock` makes it."""
 
     def __init__(self, verifier: Verifier, find_invalid: Callable[[Sequence[Item]], list[int]]) -> None:
-        assert isinstance(verifier.statement, BatchStatement)
+        assert isinstance(verifier.statement, BatchedEquations)
         self._verifier, self._statement, self._find_invalid = verifier, verifier.statement, find_invalid
         self.locking_script = verifier.locking_script
         self.unlock_size = verifier.unlock_size
@@ -121,14 +118,8 @@ class Lock:
             for symbol, value in read(row.scheme, item.values, "pinned").items():
                 if value != row.values[symbol]:
                     raise InvalidProof(f"{row.label(symbol)}: is not the value that the lock pins")
-        key = None if private_key is None else _key(private_key)
-        return build_unlock(self._verifier, self._statement.given(items), spend, key)
+        return build_unlock(self._verifier, self._statement.given(items), spend, key_argument(private_key))
 
     def refund(self, spend: Spend, private_key: str) -> bytes:
         """The unlocking script that takes the coins back."""
-        return build_refund(self._verifier, spend, _key(private_key))
-
-
-def _key(text: str) -> PrivateKey:
-    with about("private_key"):
-        return parse_private_key(text)
+        return build_refund(self._verifier, spend, key_argument(private_key))

@@ -12,7 +12,7 @@ from zkscript.batching.values import Plain, Value
 from zkscript.errors import InputError
 from zkscript.pairing import Context
 from zkscript.pairing.context import Known
-from zkscript.script.either import Data, Whole, sha256, split
+from zkscript.script.either import Data, Whole, little_endian, sha256, split
 
 _TAG = b"zkscript batch exponents v1"
 
@@ -91,5 +91,5 @@ def with_exponents(rows: Sequence[Row], exponents: Sequence[Symbol]) -> list[Row
     drawn: list[dict[Symbol, Whole]] = [{} for _ in rows]
     for number, (i, delta) in enumerate(slots):
         digest, _ = split(sha256(seed + str(number).encode()), EXPONENT_BITS // 8)
-        drawn[i][delta] = int.from_bytes(digest, "little") if isinstance(digest, bytes) else digest.unsigned()
+        drawn[i][delta] = little_endian(digest)
     return [row.extended(each) for row, each in zip(rows, drawn, strict=True)]

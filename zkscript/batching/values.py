@@ -16,7 +16,7 @@ from zkscript.pairing import Context
 from zkscript.pairing.context import Given, point_values
 from zkscript.pairing.hash_to_curve import hash_to_g1, hash_to_g2
 from zkscript.script import Scalar
-from zkscript.script.either import Data, Whole, canonical, is_within, sha256
+from zkscript.script.either import Data, canonical, is_within, sha256, to_little_endian
 
 Plain: TypeAlias = int | bytes | tuple[int, ...]
 """As the user gives it: a scalar, data, or the 2, 4 or 12 coordinates of an element of G1, G2 or GT."""
@@ -133,12 +133,8 @@ def encode(symbol: Symbol, value: Value) -> Data:
     if symbol.kind == "data":
         return sha256(value)
     if symbol.kind == "scalar":
-        return _little_endian(value, 32)
+        return to_little_endian(value, 32)
     scalars: tuple[Scalar, ...] = (
         value.scalars() if symbol.kind == "GT" else value.x.scalars() + value.y.scalars()
     )
-    return reduce(add, [_little_endian(canonical(c), 48) for c in scalars])
-
-
-def _little_endian(value: Whole, size: int) -> Data:
-    return value.to_bytes(size, "little") if isinstance(value, int) else value.to_bytes(size)
+    return reduce(add, [to_little_endian(canonical(c), 48) for c in scalars])

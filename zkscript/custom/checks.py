@@ -6,17 +6,13 @@ from zkscript.curves import Group
 from zkscript.curves.affine import origin
 from zkscript.fields import Machine
 from zkscript.pairing.product import Argument, Variable
-from zkscript.script import opcodes as op
-from zkscript.script.either import Data
+from zkscript.script.either import Data, is_zero, length
 
 
 def sized(machine: Machine, data: Data, size: int, check: str) -> Data:
     """The bytes, which the check holds to that length."""
-    if isinstance(data, bytes):
-        machine.require(int(len(data) == size), check)
-        return data[:size].ljust(size, b"\0")
-    machine.require(data.program.compose((data, op.SIZE, op.NIP), 0, 1 << 32).equals(size), check)
-    return data.split(size)[0]
+    machine.require(is_zero(length(data) - size), check)
+    return data[:size].ljust(size, b"\0") if isinstance(data, bytes) else data.split(size)[0]
 
 
 def require_same_point(

@@ -7,19 +7,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from zkscript.errors import InputError
+from zkscript.errors import InputError, InvalidProof
 
 StrPath = str | os.PathLike[str]
 
 
 @contextmanager
 def about(subject: StrPath) -> Iterator[None]:
-    """Put the name of a file or a field in front of any InputError raised inside."""
+    """Put the name of a file or a field in front of any InputError or InvalidProof raised inside."""
     try:
         yield
-    except InputError as error:
+    except (InputError, InvalidProof) as error:
         name = "standard input" if subject == "-" else os.fspath(subject)
-        raise InputError(f"{name}: {error}") from None
+        kind = InputError if isinstance(error, InputError) else InvalidProof
+        raise kind(f"{name}: {error}") from None
 
 
 def read_start(path: StrPath, size: int) -> bytes:

@@ -30,6 +30,7 @@ def read_script(path: StrPath, *, may_be_empty: bool = False) -> bytes:
 
 
 def _decode(data: bytes) -> bytes:
+    """Stricter than `as_text`, since most opcodes are ASCII too."""
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if utf16 else "utf-8-sig")

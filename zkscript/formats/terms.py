@@ -5,6 +5,7 @@ import re
 from bitcoinx import Base58Error, Bitcoin, BitcoinTestnet, PrivateKey, base58_decode_check
 
 from zkscript.errors import InputError
+from zkscript.formats.files import about
 from zkscript.groth16.inputs import Fixed, Free, Sha256, Source, Transaction
 from zkscript.transaction import Address, Refund
 
@@ -54,3 +55,16 @@ def parse_private_key(text: str) -> PrivateKey:
         return PrivateKey.from_WIF(text.strip()[:100])
     except (Base58Error, ValueError, TypeError, IndexError):
         raise InputError("is not a private key in wallet import format (WIF)") from None
+
+
+def terms_argument(payee: str | None, refund: str | None) -> tuple[Address | None, Refund | None]:
+    """The API's arguments of these names."""
+    with about("payee"):
+        address = None if payee is None else parse_address(payee)
+    with about("refund"):
+        return address, None if refund is None else parse_refund(refund)
+
+
+def key_argument(private_key: str | None) -> PrivateKey | None:
+    with about("private_key"):
+        return None if private_key is None else parse_private_key(private_key)

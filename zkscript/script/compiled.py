@@ -1,6 +1,5 @@
 """What the compiler produces."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -20,9 +19,6 @@ class Listing:
 
     def check_at(self, offset: int) -> str | None:
         return dict(self.checks).get(offset)
-
-    def part_at(self, offset: int) -> str:
-        return self.parts[bisect_right(self.parts, offset, key=lambda mark: mark[0]) - 1][1]
 
     def __add__(self, other: "Listing") -> "Listing":
         def moved(marks: Marks) -> Iterator[tuple[int, str]]:

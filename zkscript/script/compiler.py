@@ -45,9 +45,8 @@ def _schedule(graph: Graph) -> tuple[Listing, int]:
         return script, scheduler.memory.peak
     pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
     scripts = []
-    for _ in range(
-        1 if len(graph.items) > _MOST_SEARCHED else _ROUNDS
-    ):  # a new order changes the choices made with it, so it is searched again
+    # A new order changes the choices made with it, so it is searched again.
+    for _ in range(1 if len(graph.items) > _MOST_SEARCHED else _ROUNDS):
         scheduler = Scheduler(graph, pinned)
         scripts.append((scheduler.run(), scheduler.memory.peak))
         pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}

@@ -51,9 +51,8 @@ def form_batches(program: Program) -> None:
         ready = (
             item for item in near if item.operation is first.operation and _settle(item.operand, settled)
         )
-        batch = list(islice(ready, first.operation.capacity))[
-            ::-1
-        ]  # the latest tends to have its operands on top
+        batch = list(islice(ready, first.operation.capacity))
+        batch.reverse()  # the latest tends to have its operands on top
         with program.part("reductions"), program.at(first.order):
             for item, result in zip(batch, first.operation.apply(batch), strict=True):
                 item.code = (result,)

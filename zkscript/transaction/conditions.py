@@ -10,6 +10,9 @@ from zkscript.script import opcodes as op
 from zkscript.transaction.sighash import require_signature_hash
 
 SIGNATURE, PUBLIC_KEY, PREIMAGE = "signature", "public_key", "transaction.preimage"
+SIGNATURE_BYTES, PUBLIC_KEY_BYTES = 72, 65  # at most
+SIGNATURE_SLACK = 8
+"""Bytes to allow for when a fee is set before signing: a signature's length varies with what it signs."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ class Refund:
 
 def require_signature(program: Program, address: Address, role: str) -> None:
     with program.part(role):
-        public_key, signature = program.data_hint(PUBLIC_KEY, 65), program.data_hint(SIGNATURE, 72)
+        public_key = program.data_hint(PUBLIC_KEY, PUBLIC_KEY_BYTES)
+        signature = program.data_hint(SIGNATURE, SIGNATURE_BYTES)
         program.require(public_key.hash160().equals(address.key_hash), f"public key is the {role}'s")
         program.require(program.compose((signature, public_key, op.CHECKSIG), 0, 1), f"{role} has signed")
 
