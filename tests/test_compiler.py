@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from bitcoinx import int_to_item, item_to_int
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.evaluator import CheckFailed, Evaluator, quotient, remainder
 from support.random_programs import RUNS, Q, RandomProgram
@@ -135,6 +135,40 @@ def test_a_peephole_rule_is_shorter_and_changes_nothing(pattern):
     for top in ([7, 14], [14, 7], [7, 7], [0, 7]):
         stack = b"".join(map(op.push, [21, 22, 23, 24, 25, *top]))
         assert run(short, stack).stack == run(long, stack).stack
+
+
+CHAIN_STEPS = st.lists(
+    st.tuples(st.integers(0, 18), st.sampled_from([op.ADD, op.SUB, op.MUL, op.MIN])), max_size=3
+)
+
+
+@settings(max_examples=200)
+@given(CHAIN_STEPS, CHAIN_STEPS, st.tuples(*[st.sampled_from([op.MUL, op.ADD, op.SUB])] * 2))
+def test_staging_changes_nothing_and_never_lengthens_a_chain(before, between, operations):
+    steps = [*before, (2, operations[0]), *between, (3, operations[1])]
+    chain = [op.DUP, *(each for depth, opcode in steps for each in (op.pick(depth), opcode))]
+    assembler = Assembler()
+    for instruction in chain:
+        assembler.emit(instruction, "part")
+    long, short = b"".join(chain), assembler.finish().code
+    stack = b"".join(op.push(n * n + 1) for n in range(20))
+    assert run(short, stack).stack == run(long, stack).stack != ()
+    assert len(short) <= len(long)
+    if op.SUB not in operations and all(3 < depth < 15 for depth, _ in before + between):
+        assert short.startswith(op.DUP3) and len(short) == len(long) - 4
+
+
+def test_a_negated_residue_costs_no_byte_once_a_sum_takes_it():
+    def compiled(formula):
+        program = Program()
+        modulus = Modulus(program, program.number(101))
+        program.results.append(formula(*(modulus.hint(name, "range") for name in "abc")).canonical())
+        return compile_program(program).code
+
+    plain = compiled(lambda a, b, c: c - a * b)
+    assert compiled(lambda a, b, c: -a * b + c) == plain
+    assert compiled(lambda a, b, c: c - -a * -1 * b) == plain
+    assert item_to_int(run(plain, op.push(7) + op.push(5) + op.push(3)).stack[-1]) == (7 - 3 * 5) % 101
 
 
 def test_values_are_found_in_a_stack_hundreds_deep():

@@ -99,6 +99,26 @@ def test_ring_arithmetic_is_fq12s_in_each_lane(curve, lanes, data):
 
 
 @each_ring
+def test_signs_are_carried_through_sums_products_and_grades_and_cost_no_byte(curve, lanes):
+    bench, ring = setting(curve, lanes)
+    first, second = arbitrary(curve, lanes, 4), arbitrary(curve, lanes, 5)
+    a, b = packed(bench, ring, first), packed(bench, ring, second).reduced()
+    assert (-a).number is a.number and (-b).reduced().number is b.number
+    signed = [(s, t, a if s > 0 else -a, b if t > 0 else -b) for s in (1, -1) for t in (1, -1)]
+    found = bench.lanes(*(each for _, _, x, y in signed for each in (x + y, y - x, x * y, y.grades(1))))
+    assert found == [
+        in_lanes(lanes, coefficients)
+        for s, t, _, _ in signed
+        for coefficients in (
+            [s * x + t * y for x, y in zip(first, second, strict=True)],
+            [t * y - s * x for x, y in zip(first, second, strict=True)],
+            [s * t * c for c in plain_product(lanes, first, second)],
+            [t * y * (i % 6 == 1) for i, y in enumerate(second)],
+        )
+    ]
+
+
+@each_ring
 def test_a_sum_is_reduced_before_it_outgrows_a_slot(curve, lanes):
     bench, ring = setting(curve, lanes)
     top = [curve.q - 1] * lanes.slots
@@ -126,7 +146,7 @@ def test_each_fold_gives_the_remainders_slots_plus_the_bias(curve, lanes, signed
         (merged,) = bench.integers([fold.merge(products)])
         for place, (i, j) in enumerate(pairs):
             value = (merged >> 8 * fold.stride * place) % (1 << 8 * fold.stride)
-            expected = [c + bias for c in plain_product(lanes, patterns[i], patterns[j])]
+            expected = [fold.sign * c + bias for c in plain_product(lanes, patterns[i], patterns[j])]
             assert signed_slots(value, fold.bits, lanes.slots) == expected, kind
 
 
@@ -166,7 +186,7 @@ def test_a_shared_reduction_takes_slots_at_the_ends_of_their_capacity_below_2q(c
     for value, number, coefficients in zip(reduced, found, inputs, strict=False):
         slots = proven_slots(value, number)
         assert all(0 < slot < 2 * q for slot in slots)
-        assert [slot % q for slot in slots] == [c % q for c in coefficients]
+        assert [value.sign * slot % q for slot in slots] == [c % q for c in coefficients]
 
 
 @each_ring

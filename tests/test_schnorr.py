@@ -290,7 +290,7 @@ def test_every_scalar_has_short_forms(scalar):
 
 @pytest.mark.parametrize(
     ("keys", "single", "batch"),
-    [("spender", 20_028, 110_793), ("fixed", 17_843, 91_207), ("shared", 17_843, 52_818)],
+    [("spender", 20_027, 110_792), ("fixed", 17_842, 91_206), ("shared", 17_842, 52_818)],
 )
 def test_eight_signatures_take_at_most_three_quarters_of_eight_single_ones(keys, single, batch):
     verifier = lock(*EIGHT[keys])

@@ -21,14 +21,14 @@ pytestmark = pytest.mark.xdist_group("sizes")
 # When a change is meant to move a size, copy the new figure from the failure.
 LOCK_BYTES = {
     # method, threshold, public inputs
-    ("tower", 2000, 1): 338_860,
-    ("tower", 2000, 2): 351_881,
-    ("auto", 2000, 1): 38_298,
-    ("auto", 5000, 1): 16_211,
-    ("auto", None, 0): 12_428,
-    ("auto", None, 1): 14_909,
-    ("auto", None, 2): 16_468,
-    ("auto", None, 16): 49_095,
+    ("tower", 2000, 1): 338_182,
+    ("tower", 2000, 2): 351_215,
+    ("auto", 2000, 1): 38_230,
+    ("auto", 5000, 1): 15_888,
+    ("auto", None, 0): 11_845,
+    ("auto", None, 1): 14_020,
+    ("auto", None, 2): 15_582,
+    ("auto", None, 16): 48_497,
 }
 
 
@@ -77,7 +77,7 @@ def test_tower_is_the_same_down_to_its_longest_number() -> None:
 
 @pytest.mark.parametrize(
     ("threshold", "inputs", "most"),
-    [(None, 1, 17_000), (5000, 1, 20_000), (2000, 1, 40_000), (None, 0, 15_000)],
+    [(None, 1, 15_000), (5000, 1, 20_000), (2000, 1, 40_000), (None, 0, 15_000)],
 )
 def test_packed_meets_its_targets(threshold: int | None, inputs: int, most: int) -> None:
     assert verifier("auto", threshold, inputs).method == "packed"

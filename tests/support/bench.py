@@ -58,7 +58,7 @@ class Bench:
         """For each packed value, the Fq12 element in each of its lanes."""
         found = self.integers([value.number for value in values])
         return [
-            in_lanes(value.ring.lanes, proven_slots(value, number))
+            in_lanes(value.ring.lanes, [value.sign * slot for slot in proven_slots(value, number)])
             for value, number in zip(values, found, strict=True)
         ]
 

@@ -21,7 +21,7 @@ from zkscript.pairing.packed_walk import PackedWalk, cubic_model
 from zkscript.pairing.powers import Power, PowerTables, powers_of, powers_of_raised
 from zkscript.pairing.target_group import require_in_gt
 from zkscript.pairing.tower_method import miller_value
-from zkscript.script import Scalar
+from zkscript.script import Residue, Scalar
 
 
 def witness_names(equation: Equation) -> list[str]:
@@ -51,8 +51,8 @@ def require_with_packed(equations: Sequence[Equation], ring: PackedRing) -> None
     """
     curve, program, count = equations[0].curve, ring.program, ring.lanes.count
     assert len(equations) == 1 or len(equations) % count == 0
+    claims = [_claim(each, ring, count if len(equations) == 1 else 1) for each in equations]
     with program.part("public inputs"):
-        claims = [_claim(each, ring, count if len(equations) == 1 else 1) for each in equations]
         has_limbs = any(program.number(power.limb).hi for claim in claims for power in claim.powers)
         tables = PowerTables(curve, ring, *(claim.powers for claim in claims)) if has_limbs else None
     leaders: _Leaders = {}
@@ -81,18 +81,23 @@ class _Claim:
     walked: list[tuple[Pair, G1]]
     powers: list[Power]
     constant: Fq12
+    witness: list[Residue]
+    """The torus coordinates of d. They are checked early, while they lie near the top of the stack."""
 
 
 def _claim(equation: Equation, ring: PackedRing, width: int) -> _Claim:
     """The equation, ready to be spread over that many lanes."""
     curve = equation.curve
-    walked, powers, constant = separate(equation)
+    with ring.program.part("residue witness"):
+        witness = [ring.modulus.hint(name, HINT_RANGE) for name in witness_names(equation)]
+    with ring.program.part("public inputs"):
+        walked, powers, constant = separate(equation)
     if len(walked) % width:  # fill the idle lane with a known pair, and divide that out
         filler = Pair("filler", curve.g1.generator, curve.g2.generator)
         walked.append((filler, curve.g1.generator))
         constant *= miller_value(curve, [filler]).conjugate()
     constant *= curve.tower.w ** (len(walked) * cubic_model(curve, ring.lanes).odd_lines)
-    return _Claim(equation, walked, powers, constant)
+    return _Claim(equation, walked, powers, constant, witness)
 
 
 _Leaders: TypeAlias = dict[tuple[int, ...], PackedWalk]
@@ -106,10 +111,7 @@ class _Accumulator:
         self._curve, self._ring, self._claims = claims[0].equation.curve, ring, claims
         count = ring.lanes.count
         with ring.program.part("residue witness"):
-            self._witnesses = [
-                self._torus([ring.modulus.hint(name, HINT_RANGE) for name in witness_names(claim.equation)])
-                for claim in claims
-            ]
+            self._witnesses = [self._torus(claim.witness) for claim in claims]
             self.d = {
                 sign: ring.mix(
                     [self._image(each, sign, 0, lane) for lane, each in enumerate(self._witnesses)]

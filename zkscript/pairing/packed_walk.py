@@ -120,7 +120,7 @@ class _Lines:
                 return t.x * cross[0] + t.y * cross[1] + t.z * cross[2]
             # x²·PX + (y² + z²) ± 2yz·PY: the curve's gradient at T, dotted with P.
             even, odd = line.xx * self._px + line.yy_zz, line.yz * self._py
-            return odd + even if line.sign > 0 else odd - even  # odd has the top slot: both are positive
+            return even + odd if line.sign > 0 else even - odd
 
 
 class Follower:

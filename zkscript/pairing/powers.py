@@ -149,7 +149,7 @@ class PowerTables:
             base = ring.mix([polynomial]) if is_alone else ring.only(polynomial, lane)
             entries += [base, *(entry * base for entry in entries[1:])]
         entries = [entry.reduced() for entry in entries]
-        table = Table(ring.program, [entry.number for entry in entries])
+        table = Table(ring.program, [entry.number for entry in entries])  # no pairing sees their signs
         return table, union([entry.bounds for entry in entries])
 
     def _base(self, power: Power, home: int, lane: int) -> Coefficients:

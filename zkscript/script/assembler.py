@@ -3,6 +3,7 @@
 from zkscript.script import opcodes as op
 from zkscript.script.compiled import Listing
 from zkscript.script.opcodes import Instruction, pick, push, roll
+from zkscript.script.staging import LONGEST_CHAIN, staged
 
 _SHORTER: dict[tuple[Instruction, ...], tuple[Instruction, ...]] = {
     (pick(1), pick(1)): (op.DUP2,),
@@ -18,6 +19,10 @@ _SHORTER: dict[tuple[Instruction, ...], tuple[Instruction, ...]] = {
     (op.DROP, op.DROP): (op.DROP2,),
     (push(1), op.ADD): (op.ADD1,),
     (push(1), op.SUB): (op.SUB1,),
+    (push(-1), op.ADD): (op.SUB1,),
+    (push(-1), op.MUL): (op.NEGATE,),
+    (op.NEGATE, op.ADD): (op.SUB,),
+    (op.NEGATE, op.SUB): (op.ADD,),
     (op.EQUAL, op.VERIFY): (op.EQUALVERIFY,),
     (op.NUMEQUAL, op.VERIFY): (op.NUMEQUALVERIFY,),
     (op.CHECKSIG, op.VERIFY): (op.CHECKSIGVERIFY,),  # also puts the check where CHECKSIG itself can fail
@@ -46,6 +51,9 @@ class Assembler:
                     return
         instructions.append(instruction)
         self._parts.append(part)
+        if instruction in op.COMMUTATIVE and (found := staged(instructions[-LONGEST_CHAIN:])):
+            span, code = found
+            instructions[-span:], self._parts[-span:] = code, [part] * len(code)
 
     def name_check(self, name: str) -> None:
         """Say which check the last instruction enforces."""

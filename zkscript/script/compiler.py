@@ -12,7 +12,7 @@ from zkscript.script.program import Program
 from zkscript.script.scheduler import Scheduler
 from zkscript.script.sharing import form_batches
 
-_MOST_PINNED = 17  # PICK takes a byte more below this many items
+_MOST_PINNED = 19  # PICK takes a byte more below 17 items; the search finds which are to have those places
 _ROUNDS = 3
 _MOST_SEARCHED = 70_000  # items; in a larger program the search takes seconds, and its loop is a small part
 _FEWEST_FETCHES = 8  # to repay the bytes of lifting an item
@@ -49,7 +49,10 @@ def _schedule(graph: Graph) -> tuple[Listing, int]:
     for _ in range(1 if len(graph.items) > _MOST_SEARCHED else _ROUNDS):
         scheduler = Scheduler(graph, pinned)
         scripts.append((scheduler.run(), scheduler.memory.peak))
-        pinned = {loop: _cheapest_order(items, scheduler.fetches[loop]) for loop, items in pinned.items()}
+        pinned = {
+            loop: _cheapest_order(items, scheduler.fetches[loop], graph.program.topmost)
+            for loop, items in pinned.items()
+        }
     return min(scripts, key=lambda script: len(script[0].code))
 
 
@@ -65,17 +68,20 @@ def _most_fetched(fetches: Mapping[Item, Sequence[int]], loop: range) -> list[It
     return sorted(candidates, key=lambda item: len(fetches[item]))[-_MOST_PINNED:]
 
 
-def _cheapest_order(pinned: Sequence[Item], fetches: Mapping[Item, Sequence[int]]) -> list[Item]:
+def _cheapest_order(
+    pinned: Sequence[Item], fetches: Mapping[Item, Sequence[int]], topmost: Sequence[Item]
+) -> list[Item]:
     """Swap pinned items for as long as that shortens the fetches that a trial run made."""
     places = range(len(pinned))
     cost = {
         item: [sum(len(op.pick(depth + old - new)) for depth in fetches[item]) for new in places]
         for old, item in enumerate(pinned)
     }
-    order, improved = list(pinned), True
+    fixed = topmost if set(topmost) <= set(pinned) else ()
+    order, improved = [*(item for item in pinned if item not in fixed), *fixed], True
     while improved:
         improved = False
-        for i, j in combinations(places, 2):
+        for i, j in combinations(range(len(pinned) - len(fixed)), 2):
             a, b = order[i], order[j]
             if cost[a][j] + cost[b][i] < cost[a][i] + cost[b][j]:
                 order[i], order[j], improved = b, a, True

@@ -3,6 +3,7 @@
 from zkscript.script.cost import item_size
 from zkscript.script.graph import Graph
 from zkscript.script.items import Item, Step
+from zkscript.script.staging import STAGED_ITEMS
 from zkscript.script.tables import Table
 
 ITEM_OVERHEAD = 32
@@ -21,8 +22,10 @@ class StackMemory:
         for table in (item for item in graph.items if isinstance(item, Table)):
             self._sizes.update(zip(table.results, map(item_size, reversed(table.entries)), strict=True))
         self._longest = max([graph.program.longest_number, *self._sizes.values()])
-        # The scheduler's stack does not show the depth that PICK or ROLL pops, nor the alt stack.
-        self._unseen = 1 + sum(isinstance(user, Step) for user in graph.program.alt_stack_users)
+        # The scheduler does not see the depth that PICK or ROLL pops, staged copies, or the alt stack.
+        self._unseen = (
+            1 + STAGED_ITEMS + sum(isinstance(user, Step) for user in graph.program.alt_stack_users)
+        )
         self._saved = 0
         self.peak = 0
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, repeat
 from typing import TYPE_CHECKING, TypeVar
@@ -36,6 +36,8 @@ class Program:
         """Left on the stack, the last on top. With none, the script leaves a single true."""
         self.shared: list[Shared] = []
         self.loops: list[range] = []
+        self.topmost: Sequence[Item] = ()
+        """What a loop should keep on top of the stack, the highest last, so that it can be staged."""
         self.alt_stack_users: list[Item] = []
         """The items whose code uses the alt stack, in the order that they must run."""
         self._clock: Iterator[int] = count()

@@ -47,10 +47,13 @@ class Modulus:
         return self.residue(self.program.hint(name, self.number, check))
 
     def combine(self, a: Residue | Number, b: Residue | Number, opcode: bytes) -> Residue:
-        if opcode != op.MUL and isinstance(b, Residue) and b.code[-1] == op.NEGATE:
-            negated = b.code[0]
-            assert isinstance(negated, Residue)
-            return self.combine(a, negated, op.SUB if opcode == op.ADD else op.ADD)
+        """a + b, a − b or a · b. A negation moves outward, until a sum can take it at no cost."""
+        if opcode != op.MUL and (inner := _negated_in(b)) is not None:
+            return self.combine(a, inner, op.SUB if opcode == op.ADD else op.ADD)
+        if a is not b and (inner := _negated_in(a)) is not None:
+            if opcode == op.ADD:
+                return self.combine(b, inner, op.SUB)
+            return -self.combine(inner, b, op.ADD if opcode == op.SUB else op.MUL)
         code = (a, op.DUP if a is b else b, opcode)
         while True:
             larger = a if a.magnitude >= b.magnitude else b
@@ -94,7 +97,8 @@ class Residue(Item):
         return -self + other
 
     def __neg__(self) -> Residue:
-        return Residue(self.modulus, (self, op.NEGATE))
+        inner = _negated_in(self)
+        return Residue(self.modulus, (self, op.NEGATE)) if inner is None else inner
 
     def __mul__(self, other: Scalar) -> Scalar:
         if isinstance(other, Residue):
@@ -148,10 +152,19 @@ class Residue(Item):
 
     def number(self) -> Number:
         """A representative in (-q, q). It is zero exactly when the residue is."""
+        if (inner := _negated_in(self)) is not None:
+            return -inner.number()
         self.reduce()
         number = self.program.compose((self,), -self.magnitude, self.magnitude)
         number.minimal = False
         return number
+
+
+def _negated_in(value: Residue | Number) -> Residue | None:
+    """The residue that this one merely negates, if there is one."""
+    if isinstance(value, Residue) and value.code[-1] == op.NEGATE and isinstance(value.code[0], Residue):
+        return value.code[0]
+    return None
 
 
 def _magnitude(code: Code) -> int:

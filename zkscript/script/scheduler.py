@@ -14,7 +14,7 @@ from zkscript.script.tables import DEPTH_LIMIT, Lookup, Table, UsualDepth
 
 
 class Scheduler:
-    """Computes the kept items in program order, constants as late as possible.
+    """Computes the kept items in program order, but constants and conversions as late as possible.
 
     `pinned` gives, for each loop, the items to lift to the top before it starts, the highest last.
     """
@@ -42,7 +42,9 @@ class Scheduler:
 
     def run(self) -> Listing:
         events: list[tuple[int, Item | range]] = [
-            (item.order, item) for item in self._graph.items if item in self._kept and not item.constant
+            (item.order, item)
+            for item in self._graph.items
+            if item in self._kept and not self._can_wait(item)
         ]
         events += [(order, loop) for loop in self._pinned for order in (loop.start, loop.stop)]
         for order, event in sorted(events, key=lambda event: event[0]):
@@ -55,6 +57,14 @@ class Scheduler:
         self._finish()
         self._settle_depths()
         return self._out.finish()
+
+    def _can_wait(self, item: Item) -> bool:
+        """Whether to compute the item just before its first use, which then finds it on top.
+
+        A conversion from before a loop may not: it would come to lie on the pinned items.
+        """
+        is_conversion = item.code[1:] == (op.BIN2NUM,) and isinstance(item.code[0], Item)
+        return item.constant or (is_conversion and any(item.order in loop for loop in self._pinned))
 
     def _enter(self, loop: range) -> None:
         pinned = self._pinned[loop]

@@ -1,7 +1,7 @@
 """Folds: taking packed products modulo the ring's modulus, and laying several side by side.
 
-Either fold gives one positive number in which every slot of every value is its remainder plus the
-bias. The values lie `stride` bytes apart.
+Either fold gives one positive number in which every slot of every value is the bias plus the fold's
+`sign` times its remainder. The values lie `stride` bytes apart.
 """
 
 from __future__ import annotations
@@ -15,13 +15,16 @@ from zkscript.errors import ThresholdError
 from zkscript.fields.packed import slots
 from zkscript.fields.packed.lanes import Lanes
 from zkscript.fields.packed.slots import Bounds
-from zkscript.script import Modulus, Number
+from zkscript.script import Bytes, Modulus, Number
 from zkscript.script import opcodes as op
+from zkscript.script.items import Step
 
 Unfolded = tuple[Number, Bounds]
 
 
 class Fold(ABC):
+    sign = 1
+
     def __init__(self, modulus: Modulus, lanes: Lanes, spare_bits: int) -> None:
         self.program, self.lanes = modulus.program, lanes
         self.barrett = slots.barrett_for(lanes)
@@ -56,8 +59,10 @@ class SplitFold(Fold):
     A product cut at `stride` bytes into low and high is congruent to low − high, so no division is
     needed. The low part has exactly the length that the next value has to start at, so each cut also
     lays its value under those before it. The running total is kept negative, which turns the
-    subtraction into an ADD whose operands may come in either order.
+    subtraction into an ADD whose operands may come in either order. What comes out is high − low.
     """
+
+    sign = -1
 
     def __init__(self, modulus: Modulus, lanes: Lanes) -> None:
         super().__init__(modulus, lanes, spare_bits=8)
@@ -74,13 +79,20 @@ class SplitFold(Fold):
         program, shift, count = self.program, 8 * self.stride, len(values)
         total = program.number(-1)  # its 1 ends on top, and keeps the total minimal and negative
         for number, bounds in reversed(values):
-            code = (self._splittable(number, bounds), program.number(self.stride), op.SPLIT, op.SWAP, total)
+            high, low = self._cut(self._splittable(number, bounds))
             lo, hi = slots.evaluate(slots.fold(bounds, self.lanes), self.bits)
-            total = program.compose(
-                (*code, op.CAT, op.ADD), (total.lo << shift) - hi, (total.hi << shift) - lo
-            )
-        bias = _product(self._bias, self.ones(count)) - (1 << shift * count)
-        return (bias - total).known(*self.bounds(self.barrett.biased, count))
+            code = (total, low, op.SWAP, op.CAT, high, op.ADD)
+            total = program.compose(code, (total.lo << shift) - hi, (total.hi << shift) - lo)
+        bias = _product(self._bias, self.ones(count)) + (1 << shift * count)
+        return (total + bias).known(*self.bounds(self.barrett.biased, count))
+
+    def _cut(self, number: Number) -> tuple[Bytes, Bytes]:
+        """The high part and the low, which lie in the order in which `merge` needs no move to take them."""
+        program = self.program
+        step = Step(program, (number, program.number(self.stride), op.SPLIT, op.SWAP))
+        high, low = Bytes(program, (), None), Bytes(program, (), self.stride)
+        step.leaves(high, low)
+        return high, low
 
     def _splittable(self, number: Number, bounds: Bounds) -> Number:
         """The low slots must not borrow from the high ones, and the high part must be a positive number."""

@@ -19,6 +19,10 @@ class Reduction:
         self._bounds: dict[Shared, Bounds] = {}
         room = modulus.program.threshold - (self._barrett.factor.bit_length() + 7) // 8
         self.capacity = max(1, min(room // fold.stride, _MOST_VALUES))
+        self._scale = modulus.program.number(1 << self._barrett.shift)
+        self._factor = self._scale // self._q
+        if self.capacity > 2:  # a batch then takes all of a step's values, and lies right on these
+            modulus.program.topmost = (self._q, self._factor)
         # A byte more for each reduction, and faster. Such a threshold has given up the least size already.
         barrett = self._barrett
         has_room = barrett.scaled[1] << -barrett.shift % 8 < 1 << top_bit(barrett.scaled)
@@ -40,14 +44,13 @@ class Reduction:
 
     def _barrett_step(self, t: Number, count: int) -> Number:
         barrett, fold, program = self._barrett, self._fold, t.program
-        scale = program.number(1 << barrett.shift)
+        scale, factor = self._scale, self._factor
 
         def keep(value: Number, low: int, slot: tuple[int, int]) -> Number:
             mask = (program.number(1 << top_bit(slot)) - (1 << low)) * fold.ones(count)
             return value.masked(mask, *fold.bounds(slot, count))
 
         cleared = keep(t, barrett.low, barrett.cleared)
-        factor = scale // self._q
         if self._shifts_by_split:
             # The product is moved up to a whole byte, so that cutting bytes off takes the place of dividing.
             pad = -barrett.shift % 8

@@ -89,10 +89,15 @@ class PackedRing:
 
 
 class Packed:
-    """A ring element. Modulo the ring's modulus, `number` is a polynomial within `bounds`, at W."""
+    """A ring element, which is `sign` times a polynomial within `bounds`.
 
-    def __init__(self, ring: PackedRing, number: Number, bounds: Bounds, is_reduced: bool = False) -> None:
-        self.ring, self.number, self.bounds = ring, number, bounds
+    Modulo the ring's modulus, `number` is that polynomial at W. The sign is known now, and costs nothing.
+    """
+
+    def __init__(
+        self, ring: PackedRing, number: Number, bounds: Bounds, sign: int = 1, is_reduced: bool = False
+    ) -> None:
+        self.ring, self.number, self.bounds, self.sign = ring, number, bounds, sign
         self._reduced = self if is_reduced else None
 
     def reduced(self) -> Packed:
@@ -101,9 +106,8 @@ class Packed:
             ring = self.ring
             assert ring.fits(self.bounds)
             number = ring.reduction.reduce(self.number, self.bounds)
-            self._reduced = Packed(
-                ring, number, (ring.fold.barrett.result,) * ring.lanes.slots, is_reduced=True
-            )
+            bounds = (ring.fold.barrett.result,) * ring.lanes.slots
+            self._reduced = Packed(ring, number, bounds, self.sign * ring.fold.sign, is_reduced=True)
         return self._reduced
 
     def compact(self) -> Packed:
@@ -130,7 +134,8 @@ class Packed:
         mask = self._comb(period) * (ring.program.number(1 << slots.top_bit(ring.fold.barrett.result)) - 1)
         if set(wanted) != {0}:
             mask *= ring.polynomial(dict.fromkeys(wanted, 1)).number
-        return Packed(ring, whole.number.masked(mask, *slots.evaluate(tuple(bounds), bits)), tuple(bounds))
+        number = whole.number.masked(mask, *slots.evaluate(tuple(bounds), bits))
+        return Packed(ring, number, tuple(bounds), whole.sign)
 
     def _comb(self, period: int) -> Number:
         return self.ring.program.comb(period * self.ring.fold.bits, self.ring.lanes.slots // period)
@@ -144,37 +149,46 @@ class Packed:
         ring = self.ring
         return self.select(2, [1]).number.equals(self._comb(2) * (1 << ring.fold.bits) * ring.modulus.number)
 
-    def _fitted(
-        self, other: Packed, rule: Callable[[Bounds, Bounds], Bounds]
-    ) -> tuple[Packed, Packed, Bounds]:
-        """The operands, reduced as far as their result needs, and that result's bounds."""
+    def _fitted(self, other: Packed, bounds: Callable[[Packed, Packed], Bounds]) -> tuple[Packed, Packed]:
+        """The operands, reduced as far as the bounds of their result need."""
         a, b = self._reduced or self, other._reduced or other
-        while not self.ring.fits(bounds := rule(a.bounds, b.bounds)):
+        while not self.ring.fits(bounds(a, b)):
             unreduced = [operand for operand in (a, b) if operand._reduced is None]
-            max(
-                unreduced, key=lambda operand: (slots.magnitude(operand.bounds), len(operand.bounds))
-            ).reduced()
+            max(unreduced, key=lambda each: (slots.magnitude(each.bounds), len(each.bounds))).reduced()
             a, b = a._reduced or a, b._reduced or b
-        return a, b, bounds
+        return a, b
 
     def __add__(self, other: Packed) -> Packed:
-        a, b, bounds = self._fitted(other, slots.add)
-        return Packed(self.ring, a.number + b.number, bounds)
+        a, b = self._fitted(other, _sum_bounds)
+        if a.sign == b.sign:
+            return Packed(self.ring, a.number + b.number, _sum_bounds(a, b), a.sign)
+        if a.number.hi < b.number.hi:  # a positive number is shorter to fold
+            a, b = b, a
+        return Packed(self.ring, a.number - b.number, _sum_bounds(a, b), a.sign)
 
     def __sub__(self, other: Packed) -> Packed:
-        a, b, bounds = self._fitted(other, lambda x, y: slots.add(x, slots.negate(y)))
-        return Packed(self.ring, a.number - b.number, bounds)
+        return self + -other
 
     def __neg__(self) -> Packed:
-        return Packed(self.ring, -self.number, slots.negate(self.bounds))
+        a = self._reduced or self
+        return Packed(self.ring, a.number, a.bounds, -a.sign, is_reduced=a._reduced is a)
 
     def __mul__(self, other: Packed) -> Packed:
         ring = self.ring
         if ring.one in (self, other):
             return self if other is ring.one else other
         factors = [each if len(each.bounds) <= ring.lanes.slots else each.reduced() for each in (self, other)]
-        a, b, bounds = factors[0]._fitted(factors[1], slots.multiply)
-        return Packed(ring, ring.fold.multiply(a.number, b.number), bounds)
+        a, b = factors[0]._fitted(factors[1], _product_bounds)
+        return Packed(ring, ring.fold.multiply(a.number, b.number), _product_bounds(a, b), a.sign * b.sign)
 
     def square(self) -> Packed:
         return self * self
+
+
+def _sum_bounds(a: Packed, b: Packed) -> Bounds:
+    """Those of the sum's polynomial, if it takes the sign of `a`."""
+    return slots.add(a.bounds, b.bounds if a.sign == b.sign else slots.negate(b.bounds))
+
+
+def _product_bounds(a: Packed, b: Packed) -> Bounds:
+    return slots.multiply(a.bounds, b.bounds)
