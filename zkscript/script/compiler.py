@@ -1,5 +1,6 @@
 """The passes that take a program to a script."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
@@ -37,44 +38,48 @@ def compile_program(program: Program) -> CompiledScript:
 def _schedule(graph: Graph) -> tuple[Listing, int]:
     """The script and its stack memory.
 
-    A trial run shows what each loop fetches. Further runs search for the best place for each.
+    A survey shows what each loop fetches. Further runs search for the best place for each.
     """
     scheduler = Scheduler(graph, dict.fromkeys(graph.program.loops, ()))
-    script = scheduler.run()
     if not graph.program.loops:
-        return script, scheduler.memory.peak
+        return scheduler.run(), scheduler.memory.peak
+    scheduler.survey()
     pinned = {loop: _most_fetched(fetches, loop) for loop, fetches in scheduler.fetches.items()}
     scripts = []
     # A new order changes the choices made with it, so it is searched again.
     for _ in range(1 if len(graph.items) > _MOST_SEARCHED else _ROUNDS):
         scheduler = Scheduler(graph, pinned)
         scripts.append((scheduler.run(), scheduler.memory.peak))
+        tried, topmost = pinned, graph.program.topmost
         pinned = {
-            loop: _cheapest_order(items, scheduler.fetches[loop], graph.program.topmost)
-            for loop, items in pinned.items()
+            loop: _cheapest_order(items, scheduler.fetches[loop], topmost) for loop, items in tried.items()
         }
+        if pinned == tried:
+            break
     return min(scripts, key=lambda script: len(script[0].code))
 
 
-def _most_fetched(fetches: Mapping[Item, Sequence[int]], loop: range) -> list[Item]:
+def _most_fetched(fetches: Mapping[Item, Counter[int]], loop: range) -> list[Item]:
     """What a loop fetches most often from outside itself, in rising order."""
     candidates = [
         item
         for item, depths in fetches.items()
         if (item.constant or item.order < loop.start)
         and pushed_size(item) > 2
-        and len(depths) >= _FEWEST_FETCHES
+        and depths.total() >= _FEWEST_FETCHES
     ]
-    return sorted(candidates, key=lambda item: len(fetches[item]))[-_MOST_PINNED:]
+    return sorted(candidates, key=lambda item: fetches[item].total())[-_MOST_PINNED:]
 
 
 def _cheapest_order(
-    pinned: Sequence[Item], fetches: Mapping[Item, Sequence[int]], topmost: Sequence[Item]
+    pinned: Sequence[Item], fetches: Mapping[Item, Counter[int]], topmost: Sequence[Item]
 ) -> list[Item]:
     """Swap pinned items for as long as that shortens the fetches that a trial run made."""
     places = range(len(pinned))
     cost = {
-        item: [sum(len(op.pick(depth + old - new)) for depth in fetches[item]) for new in places]
+        item: [
+            sum(n * len(op.pick(depth + old - new)) for depth, n in fetches[item].items()) for new in places
+        ]
         for old, item in enumerate(pinned)
     }
     fixed = topmost if set(topmost) <= set(pinned) else ()

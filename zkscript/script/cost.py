@@ -40,8 +40,8 @@ def estimate_milliseconds(graph: Graph, code: bytes) -> int:
     total = 1e9 * peer_overhead_seconds(code)
     for item in graph.items:
         rates = [_NANOSECONDS_PER_BYTE_PAIR.get(token) for token in item.code if isinstance(token, bytes)]
-        sizes = [item_size(operand) for operand in item.operands()] or [0]
-        first, last = sizes[0], sizes[min(1, len(sizes) - 1)]
+        sizes = [item_size(operand) for operand in item.operands[:2]] or [0]
+        first, last = sizes[0], sizes[-1]
         for rate in rates:
             if rate is not None:
                 moved = first + last + item_size(item)

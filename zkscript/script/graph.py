@@ -22,13 +22,14 @@ class Graph:
         self.items = [item for item in reachable([*program.checks, *self.results]) if not _is_alias(item)]
         self.uses: Counter[Item] = Counter(self.results)
         for item in self.items:
-            item.code = tuple(_resolve(token) if isinstance(token, Item) else token for token in item.code)
-            self.uses.update(item.operands())
+            if any(map(_is_alias, item.operands)):
+                item.rewrite(tuple(_resolve(each) if isinstance(each, Item) else each for each in item.code))
+            self.uses.update(item.operands)
 
         self.kept: set[Item] = set()
         heights: dict[Item, int] = {}
         for item in self.items:
-            height = 1 + max((heights[operand] for operand in item.operands()), default=0)
+            height = 1 + max((heights[operand] for operand in item.operands), default=0)
             if isinstance(item, UsualDepth) or pushed_size(item) <= 3:
                 pass  # pushed afresh for each use
             elif (
@@ -54,5 +55,5 @@ def _is_alias(item: Item) -> bool:
 
 def _resolve(item: Item) -> Item:
     while _is_alias(item):
-        item = next(item.operands())
+        item = item.operands[0]
     return item

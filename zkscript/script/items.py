@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 from zkscript.script.opcodes import Instruction
@@ -21,19 +21,20 @@ class Item:
     puts the item on the stack: the unlocking script, or a `Step` with several results.
     """
 
-    __slots__ = ("after", "code", "constant", "order", "part", "program")
+    __slots__ = ("after", "code", "constant", "operands", "order", "part", "program")
 
     def __init__(self, program: Program, code: Code) -> None:
         self.program = program
-        self.code = code
+        self.rewrite(code)
         self.after: tuple[Item, ...] = ()
         """What must have run before this item's code, although the code does not name it."""
-        self.constant: bool = bool(code) and all(operand.constant for operand in self.operands())
+        self.constant: bool = bool(code) and all(operand.constant for operand in self.operands)
         self.order = program.tick()
         self.part = "constants" if self.constant else program.current_part
 
-    def operands(self) -> Iterator[Item]:
-        return (token for token in self.code if isinstance(token, Item))
+    def rewrite(self, code: Code) -> None:
+        self.code = code
+        self.operands: list[Item] = [token for token in code if isinstance(token, Item)]
 
     def __bool__(self) -> bool:
         raise TypeError("a script value is not known until the script runs")
@@ -77,5 +78,5 @@ def reachable(roots: Iterable[Item]) -> list[Item]:
         elif item not in seen:
             seen.add(item)
             work.append((item, True))
-            work += [(need, False) for need in (*item.code, *item.after) if isinstance(need, Item)]
+            work += [(need, False) for need in (*item.operands, *item.after)]
     return ordered

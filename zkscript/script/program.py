@@ -41,6 +41,7 @@ class Program:
         self.alt_stack_users: list[Item] = []
         """The items whose code uses the alt stack, in the order that they must run."""
         self._clock: Iterator[int] = count()
+        self._numbers: dict[int, Number] = {}
         self._constants: dict[tuple[object, ...], Item] = {}
 
     def tick(self) -> int:
@@ -99,6 +100,11 @@ class Program:
         """A constant as a script value. Equal constants are one item, and so are paid for once."""
         if isinstance(value, Number):
             return value
+        if value not in self._numbers:
+            self._numbers[value] = self._build(value)
+        return self._numbers[value]
+
+    def _build(self, value: int) -> Number:
         exponent = value.bit_length() - 1
         if exponent > _LONGEST_PUSHED_POWER and value == 1 << exponent:
             zeros, bit = divmod(exponent, 8)

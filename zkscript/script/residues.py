@@ -118,7 +118,7 @@ class Residue(Item):
         while residue.code[-1] in (op.ADD, op.SUB, op.NEGATE):
             terms = [
                 term
-                for term in residue.operands()
+                for term in residue.operands
                 if isinstance(term, Residue) and term.magnitude >= self.modulus.q * _SMALL_FACTOR
             ]
             if not terms or any(len(term.users) < 2 for term in terms):
@@ -132,7 +132,7 @@ class Residue(Item):
             return
         unreduced = Number(self.program, self.code, -self.magnitude, self.magnitude)
         unreduced.order, unreduced.part = self.order, self.part
-        self.code = (unreduced, self.modulus.number, op.MOD)
+        self.rewrite((unreduced, self.modulus.number, op.MOD))
         self.magnitude = self.modulus.q - 1
         stale = [(user.order, id(user), user) for user in self.users]
         stale.sort()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from zkscript.script import opcodes as op
 from zkscript.script.assembler import Assembler
@@ -33,7 +34,7 @@ class Scheduler:
         self._depth_gaps: list[tuple[int, Table]] = []
         self._loop: range | None = None
         self._held: list[Item] = []
-        self.fetches: dict[range, dict[Item, list[int]]] = {loop: defaultdict(list) for loop in pinned}
+        self.fetches: dict[range, dict[Item, Counter[int]]] = {loop: defaultdict(Counter) for loop in pinned}
         """For each loop, the depths from which each item was fetched or at which it was pushed."""
         self.memory = StackMemory(graph)
         self._stack.operands = len(hints)
@@ -41,6 +42,16 @@ class Scheduler:
         self.memory.reach(len(self._stack))
 
     def run(self) -> Listing:
+        self._run_until(inf)
+        self._finish()
+        self._settle_depths()
+        return self._out.finish()
+
+    def survey(self) -> None:
+        """Run only as far as is needed to fill `fetches`."""
+        self._run_until(max(loop.stop for loop in self._pinned))
+
+    def _run_until(self, end: float) -> None:
         events: list[tuple[int, Item | range]] = [
             (item.order, item)
             for item in self._graph.items
@@ -48,15 +59,14 @@ class Scheduler:
         ]
         events += [(order, loop) for loop in self._pinned for order in (loop.start, loop.stop)]
         for order, event in sorted(events, key=lambda event: event[0]):
+            if order > end:
+                break
             if isinstance(event, Item):
                 self._compute(event)
             elif order == event.start:
                 self._enter(event)
             else:
                 self._leave()
-        self._finish()
-        self._settle_depths()
-        return self._out.finish()
 
     def _can_wait(self, item: Item) -> bool:
         """Whether to compute the item just before its first use, which then finds it on top.
@@ -68,7 +78,7 @@ class Scheduler:
 
     def _enter(self, loop: range) -> None:
         pinned = self._pinned[loop]
-        used = [operand for item in self._graph.items if item.order in loop for operand in item.operands()]
+        used = [operand for item in self._graph.items if item.order in loop for operand in item.operands]
         # A constant first computed inside the loop would come to lie on top of the pinned items.
         for constant in dict.fromkeys(item for item in used if item.constant):
             self._prepare(Step(self._program, (constant,)))
@@ -127,7 +137,7 @@ class Scheduler:
                 self._compute(node.table)
             if node in self._alt_stack_rank:
                 lookups.append(self._alt_stack_rank[node])
-            work += reversed(list(node.operands()))
+            work += reversed(node.operands)
         # The alt stack is read in one order only. Whatever the expression would take out of turn goes first.
         lookups = [rank for rank in lookups if rank >= self._alt_stack_next]
         if lookups != list(range(self._alt_stack_next, self._alt_stack_next + len(lookups))):
@@ -167,7 +177,7 @@ class Scheduler:
             self._grow(1)
         elif item not in self._kept:
             if self._loop is not None and item.constant:
-                self.fetches[self._loop][item].append(0)
+                self.fetches[self._loop][item][0] += 1
             if isinstance(item.code[0], bytes) and len(item.code) == 1 and len(item.code[0]) <= 3:
                 self._run(item.code[0], part)  # a small literal belongs to the part that uses it
             else:
@@ -179,7 +189,7 @@ class Scheduler:
                 return
             depth = self._stack.depth(item)
             if self._loop is not None:
-                self.fetches[self._loop][item].append(depth)
+                self.fetches[self._loop][item][depth] += 1
             self._out.emit(op.pick(depth), part)
             self._grow(1)
 
@@ -196,11 +206,16 @@ class Scheduler:
         a, b, opcode = code
         if not (isinstance(a, Item) and isinstance(b, Item) and isinstance(opcode, bytes)):
             return code
-        if self._alt_stack_rank and self._reads_alt_stack(a) and self._reads_alt_stack(b):
-            return code
+        swapped: Code
         if opcode in op.COMMUTATIVE:
-            return (b, a, opcode) if self._urgency(b) > self._urgency(a) else code
-        return (b, a, op.SWAP, opcode) if self._urgency(b) >= _ON_TOP > self._urgency(a) else code
+            is_shorter, swapped = self._urgency(b) > self._urgency(a), (b, a, opcode)
+        else:
+            is_shorter, swapped = self._urgency(b) >= _ON_TOP > self._urgency(a), (b, a, op.SWAP, opcode)
+        if is_shorter and not (
+            self._alt_stack_rank and self._reads_alt_stack(a) and self._reads_alt_stack(b)
+        ):
+            return swapped
+        return code
 
     def _urgency(self, item: Item) -> int:
         """How much is gained by evaluating this operand before the other pushes everything down."""
@@ -209,12 +224,11 @@ class Scheduler:
             if self._uses[item] == 1:
                 return _ON_TOP if depth == 0 else 2 if depth in (2, 16) else 0
             return 2 if depth in (1, 16) else 0
-        operands = [self._urgency(operand) for operand in item.operands()]
-        return max([1, *operands]) if operands else -1
+        return max(1, *map(self._urgency, item.operands)) if item.operands else -1
 
     def _reads_alt_stack(self, item: Item) -> bool:
         return item not in self._kept and (
-            item in self._alt_stack_rank or any(map(self._reads_alt_stack, item.operands()))
+            item in self._alt_stack_rank or any(map(self._reads_alt_stack, item.operands))
         )
 
     def _look_up(self, lookup: Lookup) -> None:

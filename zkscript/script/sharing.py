@@ -55,7 +55,7 @@ def form_batches(program: Program) -> None:
         batch.reverse()  # the latest tends to have its operands on top
         with program.part("reductions"), program.at(first.order):
             for item, result in zip(batch, first.operation.apply(batch), strict=True):
-                item.code = (result,)
+                item.rewrite((result,))
         settled.update(batch)
         waiting.extendleft(item for item in reversed(near) if item not in settled)
     program.shared.clear()
@@ -70,6 +70,6 @@ def _settle(item: Item, settled: set[Item]) -> bool:
             if isinstance(node, Shared):
                 return False
             seen.add(node)
-            work += [*node.operands(), *node.after]
+            work += [*node.operands, *node.after]
     settled.update(seen)
     return True

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import add
 
 from zkscript.errors import ThresholdError
@@ -31,9 +31,10 @@ class Fold(ABC):
         self.bits = self.barrett.width + spare_bits
         """The width of a slot: W is 2 to this power."""
         self.stride = (lanes.slots * self.bits - spare_bits) // 8
+        self.ones = cache(self._ones)
         self._bias = self.program.number(1 << self.barrett.bias_bits) // modulus.number * modulus.number
 
-    def ones(self, count: int) -> Number:
+    def _ones(self, count: int) -> Number:
         """The constant with a 1 in every slot of that many values."""
         return _product(
             self.program.comb(self.bits, self.lanes.slots), self.program.comb(8 * self.stride, count)

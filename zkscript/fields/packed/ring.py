@@ -7,7 +7,7 @@ bound for every slot, and is reduced when an operation would otherwise outgrow w
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import add
 
 from zkscript.fields.packed import slots
@@ -26,6 +26,7 @@ class PackedRing:
         self.modulus, self.program, self.lanes = modulus, modulus.program, lanes
         self.fold: Fold = (SplitFold if SplitFold.serves(lanes) else DivisionFold)(modulus, lanes)
         self.reduction = Reduction(modulus, self.fold)
+        self.mask = cache(self._mask)
         self.one = self.polynomial({0: 1})
         self._idempotents = [self.one]
         if lanes.count == 2:
@@ -80,6 +81,15 @@ class PackedRing:
         u = self.polynomial({self.lanes.half: 1, 0: -self.lanes.a})
         return (real * self.polynomial({0: self.lanes.b}) + imaginary * u) * value
 
+    def comb(self, period: int) -> Number:
+        """The constant with a 1 in each slot whose index is a multiple of `period`."""
+        return self.program.comb(period * self.fold.bits, self.lanes.slots // period)
+
+    def _mask(self, period: int, wanted: frozenset[int]) -> Number:
+        """What keeps those slots of a reduced value whose index modulo `period` is wanted."""
+        mask = self.comb(period) * (self.program.number(1 << slots.top_bit(self.fold.barrett.result)) - 1)
+        return mask if wanted == {0} else mask * self.polynomial(dict.fromkeys(wanted, 1)).number
+
     def fits(self, bounds: Bounds) -> bool:
         """Whether a value with these bounds can still be reduced."""
         return len(bounds) < 2 * self.lanes.slots and (
@@ -131,23 +141,18 @@ class Packed:
         bounds = [bound if i % period in wanted else EMPTY for i, bound in enumerate(whole.bounds)]
         while bounds[-1] == EMPTY:
             bounds.pop()
-        mask = self._comb(period) * (ring.program.number(1 << slots.top_bit(ring.fold.barrett.result)) - 1)
-        if set(wanted) != {0}:
-            mask *= ring.polynomial(dict.fromkeys(wanted, 1)).number
+        mask = ring.mask(period, frozenset(wanted))
         number = whole.number.masked(mask, *slots.evaluate(tuple(bounds), bits))
         return Packed(ring, number, tuple(bounds), whole.sign)
 
-    def _comb(self, period: int) -> Number:
-        return self.ring.program.comb(period * self.ring.fold.bits, self.ring.lanes.slots // period)
-
     def is_zero(self) -> Number:
         """1 if the element is zero in every lane, else 0. A reduced slot that is 0 modulo q is q."""
-        return self.reduced().number.equals(self._comb(1) * self.ring.modulus.number)
+        return self.reduced().number.equals(self.ring.comb(1) * self.ring.modulus.number)
 
     def is_even(self) -> Number:
         """1 if the element lies in Fq6 in every lane, else 0."""
         ring = self.ring
-        return self.select(2, [1]).number.equals(self._comb(2) * (1 << ring.fold.bits) * ring.modulus.number)
+        return self.select(2, [1]).number.equals(ring.comb(2) * (1 << ring.fold.bits) * ring.modulus.number)
 
     def _fitted(self, other: Packed, bounds: Callable[[Packed, Packed], Bounds]) -> tuple[Packed, Packed]:
         """The operands, reduced as far as the bounds of their result need."""
