@@ -21,7 +21,7 @@ LOCKS = {
     "packed at 2 kB": ["--threshold", "2kB"],
     "tower at 2 kB": ["--threshold", "2kB", "--method", "tower"],
 }
-ROUNDS = 9
+ROUNDS = 31
 
 
 def command(*arguments: str | Path) -> str:
@@ -32,6 +32,11 @@ def command(*arguments: str | Path) -> str:
     if status:
         sys.exit(f"zkscript {arguments[0]} failed")
     return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss // 1000} MB"
+
+
+def share(times: list[float], others: list[float]) -> float:
+    """The median ratio within a round, which a slow spell of the machine hardly moves."""
+    return statistics.median(a / b for a, b in zip(times, others, strict=True))
 
 
 def main() -> None:
@@ -53,9 +58,9 @@ def main() -> None:
             for name, verifier in spends.items():
                 spent = regtest.broadcast(node, verifier.locking_script, unlocks[name][turn % len(proofs)])
                 seconds[name].append(spent.validation_seconds)
-    medians = {name: statistics.median(times) for name, times in seconds.items()}
-    for name, median in medians.items():
-        print(f"{name:15} node {median * 1000:4.0f} ms, {median / medians['tower at 2 kB']:.2f} of tower's")
+    for name, times in seconds.items():
+        shares = (f"{share(times, seconds[other]):.2f} of {other}" for other in ("packed", "tower at 2 kB"))
+        print(f"{name:15} node {statistics.median(times) * 1000:4.0f} ms, {', '.join(shares)}")
 
 
 if __name__ == "__main__":

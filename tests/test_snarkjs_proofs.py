@@ -54,15 +54,15 @@ def assert_changes_are_rejected(node, script, values, names):
 @pytest.mark.parametrize(
     ("circuit", "form"),
     [
-        case(circuit, form, *([] if circuit == "inputs-2" and form is not Form.TOWER else [EXHAUSTIVE]))
+        case(circuit, form, *([] if circuit == "inputs-2-zero" and form is not Form.TOWER else [EXHAUSTIVE]))
         for circuit in CIRCUITS
         for form in forms_of(BLS12_381)
-        if form is not Form.TOWER or circuit == "inputs-2"
     ],
 )
-def test_the_node_rejects_a_proof_with_any_one_value_changed(shared, node, circuit, form):
+def test_the_node_rejects_each_proof_with_any_one_value_changed(shared, node, circuit, form):
     script, proofs = spends(shared / FOLDER / circuit, form)
-    assert_changes_are_rejected(node, script, next(proofs), script.hints)
+    for values in proofs:
+        assert_changes_are_rejected(node, script, values, script.hints)
 
 
 @pytest.mark.parametrize(("circuit", "form"), [case("inputs-2", Form.TOWER)])
