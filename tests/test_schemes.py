@@ -54,23 +54,23 @@ def signed(key_group):
 @pytest.mark.parametrize(
     ("scheme", "statement", "witness", "most"),
     [
-        ("pairing", FIXED_VALUE, SOLUTION, 18_000),
+        ("pairing", FIXED_VALUE, SOLUTION, 16_000),
         (
             "bls",
             {"public_key": public_key(2), "message": "spender"},
             {"signature": sign(2), "message": MESSAGE},
-            19_000,
+            18_000,
         ),
         (
             "bls",
             {"public_key": public_key(1), "message": "spender"},
             {"signature": sign(1), "message": MESSAGE},
-            24_000,
+            23_000,
         ),
-        ("drand", drand_info(2) | {"round": 9}, beacon(2, 9), 17_000),
-        ("drand", drand_info(1) | {"round": 9}, beacon(1, 9), 25_000),
-        ("kzg", kzg_statement(), opening(7), 17_000),
-        ("kzg", FREE_KZG, opening(R - 1), 36_000),
+        ("drand", drand_info(2) | {"round": 9}, beacon(2, 9), 16_000),
+        ("drand", drand_info(1) | {"round": 9}, beacon(1, 9), 24_000),
+        ("kzg", kzg_statement(), opening(7), 16_000),
+        ("kzg", FREE_KZG, opening(R - 1), 34_000),
     ],
     ids=["pairing", "bls-g2", "bls-g1", "drand-g2", "drand-g1", "kzg-fixed", "kzg-free"],
 )
