@@ -3,7 +3,9 @@
 import itertools
 import re
 import runpy
+from functools import reduce
 from hashlib import sha256
+from operator import mul
 from random import Random
 
 import pytest
@@ -226,6 +228,15 @@ def test_names_stay_text_in_latex():
     assert r"50\% \textbackslash{}input\{x\} \& \$\textasciicircum{}\textasciitilde{}\#" in latex
     assert r"e(\prod_z \text{a\_b}_z^{\delta_{1,z}}, \text{g})" in latex
     assert "a_b" not in latex and latex.isascii()
+
+
+def test_a_long_product_is_broken_into_lines_in_latex():
+    scheme = Scheme("Long")
+    points = [scheme.g1(f"point{i}", "supplied") for i in range(20)]
+    scheme.require(e(reduce(mul, points), scheme.g2("g", "fixed")))
+    lines = Batcher(scheme).derivation(4, latex=True).splitlines()
+    assert 1 < max(line.count("point") for line in lines) < 7
+    assert all(line.count("{") == line.count("}") for line in lines)
 
 
 def test_an_example_prints_its_report(capsys):

@@ -1,5 +1,6 @@
 """Formulas as plain text or as LaTeX."""
 
+import re
 from collections.abc import Sequence
 
 from zkscript.batching.expressions import Element, Pairing
@@ -91,6 +92,8 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
+_MARKUP = re.compile(r"\\[a-z]+|[\\{}^_]")
+_LINE_CHARACTERS = 64
 
 
 class Latex(Text):
@@ -108,9 +111,20 @@ class Latex(Text):
         return f"{base}^{{{spaced}}}"
 
     def page(self, title: str, steps: Sequence[tuple[str, Sequence[Sequence[str]]]]) -> str:
-        lines = [rf"\section*{{{title.translate(_ESCAPES)}}}"]
+        lines = [rf"\section*{{{title.translate(_ESCAPES)}}}", r"\allowdisplaybreaks"]
         for number, (caption, equations) in enumerate(steps, start=1):
-            rows = " \\\\\n".join("& " + " \\\\\n& \\quad ".join(each) for each in equations)
+            broken = ([piece for line in each for piece in self._broken(line)] for each in equations)
+            rows = " \\\\\n".join("& " + " \\\\\n& \\quad ".join(each) for each in broken)
             lines += ["", rf"\noindent {number}. {caption.translate(_ESCAPES)}"]
             lines += [r"\begin{align*}", rows, r"\end{align*}"]
         return "\n".join(lines)
+
+    def _broken(self, line: str) -> list[str]:
+        """The line in pieces that fit a page, each cut before a multiplication sign."""
+        first, *factors = line.split(self.times)
+        pieces = [first]
+        for factor in factors:
+            if len(_MARKUP.sub("", pieces[-1] + self.times + factor)) > _LINE_CHARACTERS:
+                pieces.append("")
+            pieces[-1] += self.times + factor
+        return pieces
