@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# Later Pythons need build tools for one of bitcoinx's dependencies.
+PYTHON ?= $(shell for p in python3.11 python3.10; do $$p -c 'import ensurepip' 2>/dev/null && break; p=python3; done; echo $$p)
 BIN := .venv/bin
 
 .PHONY: bounty demo test lint
