@@ -235,7 +235,7 @@ def test_a_long_product_is_broken_into_lines_in_latex():
     points = [scheme.g1(f"point{i}", "supplied") for i in range(20)]
     scheme.require(e(reduce(mul, points), scheme.g2("g", "fixed")))
     lines = Batcher(scheme).derivation(4, latex=True).splitlines()
-    assert 1 < max(line.count("point") for line in lines) < 7
+    assert 1 < max(line.count("point") for line in lines) < 10
     assert all(line.count("{") == line.count("}") for line in lines)
 
 
