@@ -16,6 +16,9 @@ from zkscript.fields import Fq2
 from zkscript.fields.packed import Packed, PackedRing
 from zkscript.fields.packed.folds import DivisionFold, SplitFold
 from zkscript.fields.packed.slots import barrett_for, multiply
+from zkscript.script import Bytes
+from zkscript.script.cost import item_size
+from zkscript.script.items import reachable
 from zkscript.script.opcodes import length
 from zkscript.script.tables import polynomial
 
@@ -143,7 +146,10 @@ def test_each_fold_gives_the_remainders_slots_plus_the_bias(curve, lanes, signed
             (fold.multiply(operands[i][0], operands[j][0]), multiply(operands[i][1], operands[j][1]))
             for i, j in pairs
         ]
-        (merged,) = bench.integers([fold.merge(products)])
+        total = fold.merge(products)
+        strings = [item for item in reachable([total]) if isinstance(item, Bytes)]
+        assert all(map(item_size, strings)), "the bound on stack memory would miss one"
+        (merged,) = bench.integers([total])
         for place, (i, j) in enumerate(pairs):
             value = (merged >> 8 * fold.stride * place) % (1 << 8 * fold.stride)
             expected = [fold.sign * c + bias for c in plain_product(lanes, patterns[i], patterns[j])]

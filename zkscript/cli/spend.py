@@ -192,13 +192,8 @@ def _show_inputs(verifier: Verifier, payment: Payment, data: Sequence[Hashed], a
     sighash = payment.spend.sighash(verifier.locking_script).hex() if verifier.statement.is_bound else None
     inputs = None
     if verifier.statement.scheme == Groth16Statement.scheme:
-        lists = [
-            [
-                None if value is None else str(value)
-                for value in api.public_inputs(verifier, payment.spend, data=each)
-            ]
-            for each in data
-        ]
+        values = (api.public_inputs(verifier, payment.spend, data=each) for each in data)
+        lists = [[None if value is None else str(value) for value in each] for each in values]
         inputs = lists if lists[1:] else lists[0]
     if as_json:
         unsigned = payment.spend.transaction.hex()

@@ -92,6 +92,7 @@ class SplitFold(Fold):
         program = self.program
         step = Step(program, (number, program.number(self.stride), op.SPLIT, op.SWAP))
         high, low = Bytes(program, (), None), Bytes(program, (), self.stride)
+        high.honest_size = op.length(number.hi) - self.stride
         step.leaves(high, low)
         return high, low
 
