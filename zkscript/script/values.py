@@ -147,7 +147,7 @@ class Bytes(Item):
         super().__init__(program, code)
         self.size = size
         self.honest_size = size or 0
-        """For fees and stack memory: the most that an honest spender needs, or 0 if there is no such limit."""
+        """For fees and stack memory: the most that an honest spend needs, or 0 if it has no limit."""
         self._big_endian: Number | None = None
 
     def __add__(self, other: Bytes | bytes) -> Bytes:
