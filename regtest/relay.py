@@ -17,8 +17,6 @@ from regtest.node import RegtestNode, free_port
 from regtest.rpc import NodeError, Rejected
 from regtest.spending import submit
 
-TOO_SLOW = "too-long-validation-time"
-
 _PEER_FLAGS = ("-listen=1", "-bind=127.0.0.1", "-listenonion=0", "-upnp=0", "-invalidtxsink=FILE")
 _WAIT_SECONDS = 60
 

@@ -7,19 +7,23 @@ from collections.abc import Sequence
 
 from bitcoinx import (
     SEQUENCE_FINAL,
+    Bitcoin,
     BitcoinRegtest,
+    P2PKH_Address,
     PrivateKey,
     Script,
     SigHash,
     Tx,
     TxInput,
     TxOutput,
-    pack_byte,
+    hash160,
 )
 
 from regtest.rpc import NodeError, Rpc
 from zkscript import policy
 from zkscript.errors import InputError
+from zkscript.transaction.conditions import SIGNATURE_BYTES
+from zkscript.transaction.sighash import FLAG
 
 _KEY = PrivateKey.from_int(1)  # known to everyone, so for regtest coins only
 ADDRESS: str = _KEY.public_key.to_address(network=BitcoinRegtest).to_string()
@@ -28,8 +32,19 @@ P2PKH: bytes = _KEY.public_key.P2PKH_script().to_bytes()
 MAX_PAYMENT = 1_000_000_000
 """Satoshis. Small enough that one more block reward always covers a payment and its fee."""
 
-_SIGHASH = SigHash(SigHash.ALL | SigHash.FORKID)
-_LONGEST_UNLOCK = Script() << bytes(72) << bytes(33)  # a low-S signature with its type, and a public key
+_PUBLIC_KEY: bytes = _KEY.public_key.to_bytes()
+
+
+def longest_p2pkh_unlock(public_key: bytes) -> Script:
+    """Filler for an input, to set the fee by before signing."""
+    return Script() << bytes(SIGNATURE_BYTES) << public_key
+
+
+def sign_p2pkh(tx: Tx, index: int, satoshis: int, key: PrivateKey, public_key: bytes) -> None:
+    """Unlocks that input, which spends a coin paid to this form of the key's public key."""
+    script = P2PKH_Address(hash160(public_key), Bitcoin).to_script()
+    signature = key.sign(tx.signature_hash(index, satoshis, script, SigHash(FLAG)), hasher=None)
+    tx.inputs[index].script_sig = Script() << signature + bytes([FLAG]) << public_key
 
 
 class Wallet:
@@ -46,16 +61,14 @@ class Wallet:
             raise InputError(f"a regtest coin holds 1 to {MAX_PAYMENT:,} satoshis, not {satoshis:,}")
         if sum(self._values()) < 2 * MAX_PAYMENT:
             self._coins.append((self._next_reward(), 0))
-        inputs = [TxInput(tx.hash(), index, _LONGEST_UNLOCK, SEQUENCE_FINAL) for tx, index in self._coins]
+        filler = longest_p2pkh_unlock(_PUBLIC_KEY)
+        inputs = [TxInput(tx.hash(), index, filler, SEQUENCE_FINAL) for tx, index in self._coins]
         change = TxOutput(0, Script(P2PKH))
         tx = Tx(1, inputs, [TxOutput(satoshis, Script(lock)), change], 0)
         fee = policy.fee(tx.size())
         change.value = sum(self._values()) - satoshis - fee
         for index, value in enumerate(self._values()):
-            signature = _KEY.sign(tx.signature_hash(index, value, P2PKH, _SIGHASH), hasher=None)
-            inputs[index].script_sig = (
-                Script() << signature + pack_byte(_SIGHASH) << _KEY.public_key.to_bytes()
-            )
+            sign_p2pkh(tx, index, value, _KEY, _PUBLIC_KEY)
         self._rpc.call("sendrawtransaction", tx.to_hex())
         self._coins = [(tx, 1)]
         return tx, fee

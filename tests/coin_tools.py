@@ -2,21 +2,19 @@
 
 import base64
 import json
-import random
 import threading
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from bitcoinx import BitcoinRegtest, PrivateKey
 from click.testing import CliRunner
+from support.trapdoor import Trapdoor
 
 import zkscript
 from regtest import Rejected
 from zkscript.cli import main
 from zkscript.curves import BLS12_381 as CURVE
-from zkscript.groth16 import Proof, VerificationKey
 
-R = CURVE.r
 OWNER, ALICE, BOB = (PrivateKey.from_int(n) for n in (21, 22, 23))
 PASSWORD = "correct-horse"
 REFUND_HEIGHT = 150
@@ -26,21 +24,12 @@ def address(key, network=BitcoinRegtest):
     return key.public_key.to_address(network=network).to_string()
 
 
-def g1(k):
-    return CURVE.g1.multiply(CURVE.g1.generator, k % R)
-
-
-def g2(k):
-    return CURVE.g2.multiply(CURVE.g2.generator, k % R)
-
-
-ALPHA, BETA, GAMMA, DELTA, *IC = (random.Random(n).randrange(R) for n in range(7))
-KEY = VerificationKey(CURVE, g1(ALPHA), g2(BETA), g2(GAMMA), g2(DELTA), tuple(map(g1, IC)))
+TRAPDOOR = Trapdoor(CURVE, ic=(1009, 1013, 1051))
+KEY = TRAPDOOR.key
 
 
 def prove(inputs):
-    total = IC[0] + sum(int(a) * k for a, k in zip(inputs, IC[1:], strict=True))
-    return Proof(CURVE, g1(5), g2(7), g1((35 - ALPHA * BETA - total * GAMMA) * pow(DELTA, -1, R)))
+    return TRAPDOOR.prove([int(each) for each in inputs])
 
 
 def write_proof(inputs, path="proof.json"):

@@ -7,7 +7,8 @@ from hashlib import sha256
 from itertools import count
 
 import pytest
-from bitcoinx import CURVE_ORDER, BitcoinRegtest, PrivateKey, Script, SigHash, Tx, item_to_int
+from bitcoinx import CURVE_ORDER, PrivateKey, Script, SigHash, Tx, item_to_int
+from coin_tools import address
 from support import trapdoor
 from support.trapdoor import Trapdoor
 
@@ -29,10 +30,6 @@ METHODS = ["packed", "tower"]
 MOSTLY_PACKED = ["packed", pytest.param("tower", marks=pytest.mark.exhaustive)]
 pytestmark = pytest.mark.xdist_group("locks")
 HEIGHT = 50
-
-
-def address(key):
-    return key.public_key.to_address(network=BitcoinRegtest).to_string()
 
 
 TRAPDOOR = Trapdoor(CURVE, ic=(1009, 1013, 1051))

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from bitcoinx import Ops, Script
+from support.cases import TOO_SLOW
 
 from regtest import fund, relay_pair, spending_tx
-from regtest.relay import TOO_SLOW
 
 
 def products(count: int) -> bytes:

@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from bitcoinx import BitcoinRegtest, PrivateKey
+from bitcoinx import PrivateKey
 from click.testing import CliRunner
+from coin_tools import address
 from scheme_cases import (
     G1,
     G2,
@@ -38,10 +39,6 @@ CASES = {
     ),
     "kzg": (kzg_statement(), {}, opening(7), {"proof": opening(8)["proof"]}),
 }
-
-
-def address(key):
-    return key.public_key.to_address(network=BitcoinRegtest).to_string()
 
 
 def run(*arguments, status=0):

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 from bitcoinx import Ops, Script
+from support.cases import TOO_SLOW
 
 from regtest import Broadcast, RegtestNode, broadcast
-from regtest.relay import TOO_SLOW
 from regtest.sweep import PAIRING, Case, Unbuilt, compared_case, measure, measuring
 from zkscript.errors import InputError
 from zkscript.formats import scripts

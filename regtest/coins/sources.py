@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bitcoinx import Bitcoin, P2PKH_Address, PrivateKey, Script, SigHash, Tx, TxOutput, hash160
+from bitcoinx import Bitcoin, P2PKH_Address, PrivateKey, Script, Tx, TxOutput, hash160
 
 from regtest.coins.lookup import look_up
 from regtest.coins.node import Node
 from regtest.rpc import NodeError
+from regtest.wallet import longest_p2pkh_unlock, sign_p2pkh
 from zkscript import policy
 from zkscript.errors import InputError
-from zkscript.transaction.conditions import SIGNATURE_BYTES
 from zkscript.transaction.outpoint import NamedCoin, Outpoint
-from zkscript.transaction.sighash import FLAG
-
-_LONGEST_SIGNATURE = bytes(SIGNATURE_BYTES)
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ def from_coins(
     for coin in coins:
         coin.require_unspent()
 
-    inputs = [coin.input(len(Script() << _LONGEST_SIGNATURE << public_keys[coin.script])) for coin in coins]
+    inputs = [coin.input(len(longest_p2pkh_unlock(public_keys[coin.script]))) for coin in coins]
     change = TxOutput(0, Script(coins[0].script))
     tx = Tx(1, inputs, [TxOutput(satoshis, Script(lock)), change], 0)
     total, fee = sum(coin.satoshis for coin in coins), policy.fee(tx.size(), fee_rate)
@@ -62,8 +59,7 @@ def from_coins(
     if change.value < policy.LEAST_OUTPUT:
         tx.outputs.pop()
     for index, coin in enumerate(coins):
-        signature = key.sign(tx.signature_hash(index, coin.satoshis, coin.script, SigHash(FLAG)), hasher=None)
-        inputs[index].script_sig = Script() << signature + bytes([FLAG]) << public_keys[coin.script]
+        sign_p2pkh(tx, index, coin.satoshis, key, public_keys[coin.script])
     return Funding(tx, total - tx.total_output_value())
 
 

@@ -7,6 +7,7 @@ from zkscript.pairing import Form
 from zkscript.pairing.forms import forms_of
 
 EXHAUSTIVE = pytest.mark.exhaustive
+TOO_SLOW = "too-long-validation-time"
 
 each_curve = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
 each_ring = pytest.mark.parametrize(

@@ -9,11 +9,10 @@ from zkscript.batching.scheme import Scheme
 from zkscript.batching.sums import best_window, limb_lengths
 from zkscript.batching.symbols import CeilLog2, Hash
 from zkscript.curves.msm import operation_counts
-from zkscript.pairing.powers import LIMB_BITS
+from zkscript.pairing.powers import LIMB_BITS, LIMBS_TO_A_TABLE
 
 Work = Counter[str]
 _LANES = 2
-_LIMBS_TO_A_TABLE = 4
 
 
 def total_work(schemes: Sequence[Scheme], forms: Sequence[Form], counts: Counts) -> Work:
@@ -56,7 +55,7 @@ def _form_work(form: Form, counts: Counts) -> Work:
         elif not exponent.is_known:
             limbs += count * _bundles(bits - 4, LIMB_BITS)
             work["stored power"] += count
-    work["power table"] = _bundles(limbs, _LIMBS_TO_A_TABLE)
+    work["power table"] = _bundles(limbs, LIMBS_TO_A_TABLE)
     work["power limb"] = limbs
     work["power tables"] = bool(limbs)
     work["GT check"] = _bundles(supplied, _LANES)

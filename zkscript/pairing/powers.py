@@ -25,7 +25,7 @@ from zkscript.script import Number
 from zkscript.script.tables import DigitStream, Table
 
 LIMB_BITS = 64
-_COLUMNS = 4  # limbs to a table; with five, building it costs more than its lookups save
+LIMBS_TO_A_TABLE = 4  # with five, building it costs more than its lookups save
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class PowerTables:
     def _groups(self, powers: Sequence[Power]) -> list[_Group]:
         limbs = [(self._ring.program.number(power.limb), power) for power in powers]
         limbs.sort(key=lambda each: -each[0].hi.bit_length())
-        return [limbs[i : i + _COLUMNS] for i in range(0, len(limbs), _COLUMNS)]
+        return [limbs[i : i + LIMBS_TO_A_TABLE] for i in range(0, len(limbs), LIMBS_TO_A_TABLE)]
 
     def _spread(self, groups: Sequence[_Group]) -> None:
         for bundle in _bundle([_height(group) for group in groups], self._ring.lanes.count):
