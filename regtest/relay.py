@@ -57,6 +57,7 @@ class Relay:
 @contextmanager
 def relay_pair(bitcoind: Path | None = None, flags: Sequence[str] = ()) -> Iterator[Relay]:
     """Two new nodes, both with `flags`, that know only each other, over loopback."""
+    flags = [*flags, "-multistreams=0"]  # a second stream would for a moment show as a second peer
     with RegtestNode(bitcoind, [*flags, "-broadcastdelay=0"]) as sender:
         port = free_port()
         with RegtestNode(bitcoind, [*flags, *_PEER_FLAGS, f"-port={port}"], funded=False) as peer:
