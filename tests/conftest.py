@@ -7,6 +7,7 @@ from typing import NoReturn
 import pytest
 from hypothesis import HealthCheck, settings
 from support import memo
+from support.workplace import folder, live, wallet_node  # noqa: F401
 
 from regtest import NodeUnavailable, RegtestNode, find_bitcoind
 
@@ -41,10 +42,10 @@ def _unavailable(reason: str) -> NoReturn:
 @pytest.fixture(scope="session")
 def shared() -> Path:
     """The folder of other provers' fixtures, which lies beside the repository."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not (folder / "fixtures").is_dir():
+    path = Path(__file__).resolve().parents[2] / "shared"
+    if not (path / "fixtures").is_dir():
         _unavailable("the fixtures in ../shared, beside the repository, are missing")
-    return folder
+    return path
 
 
 @pytest.fixture(scope="session")

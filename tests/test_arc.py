@@ -9,7 +9,7 @@ from bsv.transaction.beef import parse_beef
 from coin_tools import ALICE, BOB, address, refusal, report, run, saved
 from support import indexer
 from support.arc import ARC_STATUSES, HANG_UP, TOKEN, standing_in
-from support.plain_coins import OWNERS_SCRIPT, hash_lock, move_in
+from support.plain_coins import OWNERS_SCRIPT, hash_lock, write_files
 
 import regtest
 from regtest.web import Service
@@ -24,8 +24,8 @@ BOTH = pytest.mark.parametrize("is_arcade", [False, True], ids=["ARC", "Arcade"]
 
 
 @pytest.fixture(autouse=True)
-def pauses(tmp_path, monkeypatch):
-    move_in(tmp_path, monkeypatch)
+def pauses(folder, monkeypatch):
+    write_files()
     monkeypatch.setattr(arc, "time", SimpleNamespace(sleep=(slept := []).append))
     return slept
 

@@ -37,6 +37,7 @@ from scheme_cases import public_key, sign
 from support.unlocks import (
     groth16_statement,
 )
+from support.workplace import point_at
 
 import regtest
 import zkscript
@@ -49,26 +50,9 @@ OFFLINE = f"{FUND} --from {'ab' * 32}:1:90000 --key-file key.wif"
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("ZKSCRIPT_RPC", "ZKSCRIPT_PRIVATE"))]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("ZKSCRIPT_JOURNAL", str(tmp_path / "journal"))
-    monkeypatch.chdir(tmp_path)
+def files(folder):
     saved(lock())
     key_file(OWNER)
-
-
-@pytest.fixture(scope="module")
-def wallet_node(bitcoind):
-    with playground(bitcoind) as (running, _):
-        yield running
-
-
-@pytest.fixture
-def live(wallet_node, folder, monkeypatch):
-    wallet_node.mine()
-    point_at(wallet_node, monkeypatch)
-    return wallet_node
 
 
 @pytest.fixture
@@ -79,11 +63,6 @@ def proxy(live, monkeypatch):
         yield server
         server.closing.set()
         server.shutdown()
-
-
-def point_at(node, monkeypatch):
-    monkeypatch.setenv("ZKSCRIPT_RPC_URL", node.url)
-    monkeypatch.setenv("ZKSCRIPT_RPC_COOKIE", str(node.cookie))
 
 
 def mempool(node):

@@ -9,6 +9,7 @@ from bitcoinx import Bitcoin
 from coin_tools import ALICE, BOB, KEY, OWNER, address, guarded, refusal, report, run, write_proof
 from scheme_cases import beacon, drand_info
 from support.interpreters import judge
+from support.workplace import point_at
 
 import zkscript
 from regtest.playground import playground
@@ -51,8 +52,7 @@ def test_each_branch_of_a_composed_lock_is_paid_on_a_node(bitcoind, monkeypatch)
     made = run(f"gen-verifier {written(LOCK)}")
     assert "    solution: Groth16 on BLS12-381, 2 public inputs\n" in made.stdout
     with playground(bitcoind) as (node, _):
-        monkeypatch.setenv("ZKSCRIPT_RPC_URL", node.url)
-        monkeypatch.setenv("ZKSCRIPT_RPC_COOKIE", str(node.cookie))
+        point_at(node, monkeypatch)
         monkeypatch.setattr("zkscript.lock.Verifier._remade", property(lambda self: self))  # saves time
         coins = [report(f"fund verifier.json --satoshis 5000 --journal j --again {n}")["coin"] for n in "xyz"]
         first, second, third = (f"--coin {coin} --to {address(BOB)}" for coin in coins)

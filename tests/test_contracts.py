@@ -1,7 +1,6 @@
 """Contracts and directed payments, as a user runs them. Their keys have a known trapdoor."""
 
 import json
-import os
 from functools import cache
 from pathlib import Path
 
@@ -11,11 +10,10 @@ from coin_tools import ALICE, BOB, OWNER, address, key_file, refusal, report, ru
 from support.trapdoor import Trapdoor
 
 import zkscript
-from regtest.playground import playground
 from zkscript.composing import after, groth16, pays, signed_by
 from zkscript.curves import BLS12_381
 
-pytestmark = pytest.mark.xdist_group("contracts")
+pytestmark = [pytest.mark.xdist_group("contracts"), pytest.mark.usefixtures("folder")]
 STEP = ("state", "next-state")
 COIN = f"{'ab' * 32}:0:100000"
 SPEND = "spend verifier.json proof.json public.json"
@@ -41,28 +39,6 @@ def prove(*inputs):
 
 def number(key):
     return int.from_bytes(key.public_key.hash160(), "big")
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("ZKSCRIPT_RPC", "ZKSCRIPT_PRIVATE"))]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("ZKSCRIPT_JOURNAL", str(tmp_path / "journal"))
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture(scope="module")
-def wallet_node(bitcoind):
-    with playground(bitcoind) as (running, _):
-        yield running
-
-
-@pytest.fixture
-def live(wallet_node, folder, monkeypatch):
-    wallet_node.mine()
-    monkeypatch.setenv("ZKSCRIPT_RPC_URL", wallet_node.url)
-    monkeypatch.setenv("ZKSCRIPT_RPC_COOKIE", str(wallet_node.cookie))
-    return wallet_node
 
 
 def funded(verifier, state="", satoshis=100_000):

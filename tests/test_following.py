@@ -1,7 +1,6 @@
 """Telling a contract's own coins from look-alikes, on a node with -txindex and on one without."""
 
 import json
-import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 from coin_tools import BOB, OWNER, address, key_file, refusal, report, run, saved
 from support.contracts import HELD, Spender, counter, counting, made_by, output
+from support.workplace import point_at
 
 import regtest
 import zkscript
@@ -40,12 +40,8 @@ def running(request, bitcoind):
 
 
 @pytest.fixture
-def live(running, tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("ZKSCRIPT_RPC", "ZKSCRIPT_PRIVATE"))]:
-        monkeypatch.delenv(name)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ZKSCRIPT_RPC_URL", running.url)
-    monkeypatch.setenv("ZKSCRIPT_RPC_COOKIE", str(running.cookie))
+def live(running, folder, monkeypatch):
+    point_at(running, monkeypatch)
     saved(contract())
     return running
 

@@ -8,7 +8,7 @@ import pytest
 from bsv import MerklePath, Script, Transaction, TransactionInput, TransactionOutput
 from bsv.transaction.beef import Beef, parse_beef
 from coin_tools import ALICE, address, refusal, report
-from support.plain_coins import OWNERS_SCRIPT, move_in
+from support.plain_coins import OWNERS_SCRIPT, write_files
 
 from zkscript import InputError
 from zkscript.transaction.parcels import beef, parse_parcel
@@ -17,8 +17,8 @@ FUND = "fund verifier.json --satoshis 5000 --key-file key.wif --network regtest"
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    move_in(tmp_path, monkeypatch)
+def files(folder):
+    write_files()
 
 
 def paying(inputs, *scripts):

@@ -9,17 +9,17 @@ import pytest
 from click.testing import CliRunner
 from coin_tools import BOB, OWNER, address, key_file, refusal, report, run
 from support.plonk import FIXTURES, files, forge, trapdoor_key, write_proof
-from test_contracts import folder, funded, live, mined, number, wallet_node  # noqa: F401
+from test_contracts import funded, mined, number
 
 import zkscript
 from zkscript.cli import main, prover
 from zkscript.composing import plonk, sha256
 
-pytestmark = pytest.mark.xdist_group("contracts")
+pytestmark = [pytest.mark.xdist_group("contracts"), pytest.mark.usefixtures("folder")]
 
 
 @pytest.fixture
-def real(folder):  # noqa: F811
+def real(folder):
     shutil.copytree(FIXTURES / "bn254/inputs-2", ".", dirs_exist_ok=True)
 
 
@@ -35,7 +35,7 @@ def test_from_snarkjs_to_a_block_with_no_option(real, bitcoind):
 
 
 @pytest.mark.long
-def test_a_contract_in_a_tree_takes_a_step_with_every_source(live, monkeypatch):  # noqa: F811
+def test_a_contract_in_a_tree_takes_a_step_with_every_source(live, monkeypatch):
     sources = [7, "free:8", "sha256", "transaction", "state", "next-state", "deposit", "withdrawal"]
     sources += ["output:1:address", "output:1:satoshis"]
     key = trapdoor_key(len(sources))

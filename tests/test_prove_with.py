@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from coin_tools import BOB, OWNER, address, key_file, refusal, report, run, saved, write_proof
-from test_contracts import COIN, STEP, folder, funded, live, mined, trapdoor, wallet_node  # noqa: F401
+from test_contracts import COIN, STEP, funded, mined, trapdoor
 
 import zkscript
 from zkscript.cli import main
@@ -37,7 +37,7 @@ TO = f"--to {address(BOB)}"
 
 
 @pytest.fixture(autouse=True)
-def files(folder, tmp_path, monkeypatch):  # noqa: F811
+def files(folder, tmp_path, monkeypatch):
     """Whatever a test does, nothing may stay in the temporary folder, whose name needs quoting."""
     Path("c.sym").write_text(SYM)
     Path("key.json").write_text(json.dumps(snarkjs.key_document(trapdoor(3).key)))
@@ -152,7 +152,7 @@ def test_the_known_inputs_go_over_the_users_own():
 
 
 @pytest.mark.long
-def test_a_step_is_proved_for_the_transaction_that_is_sent(live, proved):  # noqa: F811
+def test_a_step_is_proved_for_the_transaction_that_is_sent(live, proved):
     coin = funded(lock("transaction", *STEP), "3")
     step = spent(f"--coin {coin} --next-state 4")
     assert step["next_state"] == ["4"] and step["paid_from"] and proved[-1][0]["root"] == ["3", "4"]
@@ -160,7 +160,7 @@ def test_a_step_is_proved_for_the_transaction_that_is_sent(live, proved):  # noq
 
 
 @pytest.mark.long
-def test_the_prover_may_choose_the_next_state_of_a_signed_step(live, proved):  # noqa: F811
+def test_the_prover_may_choose_the_next_state_of_a_signed_step(live, proved):
     tree = part("next-state", "state", 1) & signed_by(address(OWNER))
     coin = funded(zkscript.gen_verifier(tree, method="sampled"), "3")
     step = spent(f"--coin {coin} {private(secret=5, root=[0, 0])} {key_file(OWNER)} --no-send")

@@ -1,7 +1,6 @@
 """Locks for a program of SP1 or RISC Zero. All but the deployed receipts are under trapdoor keys."""
 
 import json
-import os
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -23,7 +22,7 @@ from zkscript.cli import main
 from zkscript.composing import groth16
 from zkscript.formats.public_values import parse_public_values
 
-pytestmark = pytest.mark.xdist_group("zkvms")
+pytestmark = [pytest.mark.xdist_group("zkvms"), pytest.mark.usefixtures("folder")]
 SP1, RISC0 = "fixtures/groth16/deployed/sp1-v4", "fixtures/more/deployed/risc0-v3"
 PROGRAM = f"0x{0xABCDEF << 200:064x}"
 COIN = f"{'ab' * 32}:0:100000"
@@ -31,14 +30,6 @@ STEP = (
     "0xc0de,state:u64le,next-state:u64le,withdrawal,output:1:address,output:1:satoshis:u32le,bytes:2,sighash"
 )
 key_of = cache(trapdoor_key)
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("ZKSCRIPT_RPC", "ZKSCRIPT_PRIVATE"))]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("ZKSCRIPT_JOURNAL", str(tmp_path / "journal"))
-    monkeypatch.chdir(tmp_path)
 
 
 @cache

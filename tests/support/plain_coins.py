@@ -1,7 +1,6 @@
 """A lock that is quick to make and to run, and coins of a key that can fund it."""
 
 import json
-import os
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -22,12 +21,8 @@ def hash_lock(height=10**6):
     return zkscript.gen_verifier(composing.sha256(sha256(SECRET).digest(), name="secret") | refund)
 
 
-def move_in(folder, monkeypatch):
-    """Leaves verifier.json, witness.json and key.wif in the working folder, and no service named."""
-    for name in [name for name in os.environ if name.startswith(("ZKSCRIPT_RPC", "ZKSCRIPT_PRIVATE"))]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("ZKSCRIPT_JOURNAL", str(folder / "journal"))
-    monkeypatch.chdir(folder)
+def write_files():
+    """Leaves verifier.json, witness.json and key.wif in the working folder."""
     saved(hash_lock())
     key_file(OWNER)
     Path("witness.json").write_text(json.dumps({"secret": SECRET.hex()}))
