@@ -4,15 +4,18 @@ import json
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from coin_tools import BOB, OWNER, address, key_file, refusal, report, run, saved
+from support.arc import HANG_UP, standing_in
 from support.contracts import HELD, Spender, counter, counting, made_by, output
 from support.workplace import point_at
 
 import regtest
 import zkscript
 from regtest.wallet import P2PKH
+from zkscript.chain import arc
 from zkscript.chain.following import follow
 from zkscript.chain.ledgers import Search, Sighting
 from zkscript.composing import formula
@@ -108,6 +111,35 @@ def test_a_step_is_found_after_a_stranger_changes_its_txid(live):
     live.mine()
     assert "is not a coin of" in refusal(f"{spend(2)} --origin {name(origin)} --coin {ours['next_coin']}")
     assert report(f"{spend(2)} --origin {name(origin)}")["coin"] == name(made_by(theirs))
+
+
+@pytest.mark.parametrize("running", [1], indirect=True, ids=["txindex"])
+def test_each_advice_to_retry_names_the_coin_that_origin_found(live, monkeypatch):
+    monkeypatch.setattr(arc, "time", SimpleNamespace(sleep=lambda _: None))
+    origin = funded(live)
+    step, pin = f"{spend(1)} --origin {name(origin)}", f"--coin {origin.txid}:0"
+
+    def told(word, options="", faults=()):
+        with standing_in() as service:
+            service.word, service.faults = word, [*faults]
+            return run(f"{step} --arc {service.url} {options}").output
+
+    lost = [(HANG_UP, False)] * 5
+    for text, advice in (
+        (told("STORED", faults=lost), "to find out"),
+        (told("STORED"), "--wait to follow it"),
+        (told("DOUBLE_SPEND_ATTEMPTED"), "--wait to learn which is mined"),
+        (told("STORED", "--wait --wait-timeout 1"), "to go on waiting"),
+    ):
+        assert f"Run the command again with {pin} {advice}: --origin alone may take another step" in text
+        assert "same command" not in text and "cannot pay twice" not in text
+    named = told("STORED", pin, lost)
+    assert "same command again to find out: that cannot pay twice" in named and "another step" not in named
+
+    sent = run(step)
+    assert f"with {pin} to resume" in sent.stderr
+    assert report(f"{step} {pin}")["status"] == "already sent"
+    assert "already spent" in refusal(f"{step} {pin} --dry-run")
 
 
 def test_a_step_that_a_miner_has_padded_is_still_a_step(live):

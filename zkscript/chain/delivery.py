@@ -5,7 +5,7 @@ the txid, so the txid that we computed may never be mined though the payment is.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regtest.rpc import NodeError
 from zkscript.chain.chain import Chain
@@ -18,6 +18,20 @@ from zkscript.transaction.wire import Tx, TxOutput
 
 
 @dataclass(frozen=True)
+class Retry:
+    """How to run a command again so that it makes no second payment."""
+
+    coin: Outpoint | None = None
+    """The coin that the command found for itself. Unless a retry names it, that would find the next."""
+
+    def advice(self, purpose: str, *options: str) -> str:
+        added = " ".join([f"`coin` {self.coin}", *options] if self.coin else options)
+        command = f"the command again with {added}" if added else "the same command again"
+        outcome = "`origin` alone may take another step" if self.coin else "that cannot pay twice"
+        return f"Run {command} to {purpose}: {outcome}"
+
+
+@dataclass(frozen=True)
 class Delivery:
     tx: Tx
     """The transaction that the network has, which may differ from ours in its unlocking script."""
@@ -25,6 +39,7 @@ class Delivery:
     standing: Standing | None = None
     rejection: Standing | None = None
     """What the sender said before it was sent again, if it has since only received it."""
+    retry: Retry = Retry()
 
     @property
     def is_mined(self) -> bool:
@@ -48,22 +63,19 @@ def submit(sender: Sender, tx: Tx, spent: Sequence[TxOutput], fee: int) -> Deliv
     return Delivery(tx, not (known and known.is_on_its_way), standing, known if is_retried else None)
 
 
-def deliver(chain: Chain, sender: Sender, payment: Payment, tx: Tx) -> Delivery:
+def deliver(chain: Chain, sender: Sender, payment: Payment, tx: Tx, retry: Retry) -> Delivery:
     coin, ledger = payment.coins[0], chain.ledger
     if not (ledger and coin.is_gone):
         for each in (*payment.coins, *payment.paying):
             each.require_unspent()
         try:
-            return submit(sender, tx, payment.spent, payment.fee)
+            return replace(submit(sender, tx, payment.spent, payment.fee), retry=retry)
         except Unanswered as error:
-            raise Unanswered(
-                f"{error}; the payment may have been sent. Run the same command again to find out: "
-                f"{coin.outpoint} can be spent only once"
-            ) from None
+            raise Unanswered(f"{error}; the payment may have been sent. {retry.advice('find out')}") from None
         except Refused:
             if ledger is None or ledger.unspent(coin.outpoint):
                 raise
-    return Delivery(_earlier_payment(ledger, payment, tx), is_new=False)
+    return Delivery(_earlier_payment(ledger, payment, tx), is_new=False, retry=retry)
 
 
 def _earlier_payment(ledger: Ledger, payment: Payment, tx: Tx) -> Tx:

@@ -38,7 +38,7 @@ class Watch:
             if (left := deadline - time.monotonic()) <= 0:
                 raise NodeError(
                     f"{txid} was sent, and is not known to be mined after {seconds:,g} s: {news}. "
-                    "It may yet be. Run the same command again to go on waiting: that cannot pay twice"
+                    f"It may yet be. {self._delivery.retry.advice('go on waiting')}"
                 )
             if (txid, news) != told:
                 tell(f"Waiting for {txid}: {news}.")

@@ -22,7 +22,7 @@ _FLAGS = {
     for name in f"{_SAME_NAME} {_OF_PAYMENTS} {_OF_PROGRAMS} {_OF_SCRIPTS} format network round".split()
 }
 _FLAGS |= {name: "--" + name.replace("_", "-") for name in ("arc", "arc_token_file")}
-_FLAGS |= {name: f"--{name}" for name in ("coin", "indexer", "threshold")}
+_FLAGS |= {name: f"--{name}" for name in ("coin", "indexer", "origin", "threshold")}
 _FLAGS |= {"coins": "--from", "private_key": "--key-file", "spend": "--tx and --satoshis"}
 
 

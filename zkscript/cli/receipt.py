@@ -7,7 +7,7 @@ import click
 from zkscript.chain.chain import Chain
 from zkscript.chain.delivery import Delivery
 from zkscript.chain.senders import Stage
-from zkscript.cli.output import reporting, show_json, show_rows
+from zkscript.cli.output import reporting, show_json, show_rows, with_flags
 from zkscript.transaction.wire import Tx
 
 
@@ -54,7 +54,8 @@ def _status(delivery: Delivery | None, name: str) -> tuple[str, str]:
     if standing and delivery.is_mined:
         return "mined", (f"at height {standing.height}" if standing.height else "it is in a block") + again
     if standing and standing.stage in (Stage.RECEIVED, Stage.STALE):
-        return "pending", f"{name} {standing}{again}. The same command with --wait follows it"
+        advice = with_flags(delivery.retry.advice("follow it", "--wait"))
+        return "pending", f"{name} {standing}{again}. {advice}"
     if not delivery.is_new:
         return "already sent", "nothing more was paid"
     return "sent", f"{name} {standing if standing and standing.word else 'has accepted it'}"

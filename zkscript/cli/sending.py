@@ -115,12 +115,12 @@ class Sending:
         if delivery.rejection:
             raise NodeError(
                 f"{delivery.tx.hex_hash()}: {sender.name} {delivery.rejection}. "
-                "It was sent again, and may yet be taken: --wait follows it"
+                f"It was sent again, and may yet be taken. {delivery.retry.advice('follow it', '--wait')}"
             )
         if delivery.standing and not delivery.standing.is_on_its_way:
             raise NodeError(
                 f"{delivery.tx.hex_hash()} was sent, and {sender.name} {delivery.standing}. "
-                "Run the same command with --wait to learn which is mined: that cannot pay twice"
+                + delivery.retry.advice("learn which is mined", "--wait")
             )
         return delivery
 

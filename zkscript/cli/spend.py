@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import click
 
-from regtest import NodeError
 from unlock_builders import Holding, Unlocker, refunding
 from unlock_builders.ways import Lack
 from zkscript import policy
 from zkscript.chain.chain import Chain
-from zkscript.chain.delivery import deliver
+from zkscript.chain.delivery import Retry, deliver
 from zkscript.chain.drafts import draft
 from zkscript.chain.orders import Order
 from zkscript.chain.payments import Paid, attempted, pay, unbound_satoshis
@@ -19,7 +18,7 @@ from zkscript.cli.connection import fee_rate_option
 from zkscript.cli.options import Parsed, json_option
 from zkscript.cli.ordering import ADDRESS, Ordering, coin_option, ordering_options, origin_option
 from zkscript.cli.origins import Origin
-from zkscript.cli.output import note, progress, show_json, show_rows, warn
+from zkscript.cli.output import note, progress, show_json, show_rows, warn, with_flags
 from zkscript.cli.payment_report import fields_of, rows_of
 from zkscript.cli.proofs import warn_of_failed_parts
 from zkscript.cli.prover import Prover, parse_command
@@ -35,7 +34,6 @@ from zkscript.lock import Part, Verifier
 from zkscript.lock.conditions import After
 from zkscript.lock.risks import blocking
 from zkscript.transaction import Address
-from zkscript.transaction.parcels import Ancestry
 
 
 @click.command()
@@ -96,26 +94,19 @@ def spend(
         height = part.condition.height if isinstance(part.condition, After) else 0
         return None if sending.no_send or dry_run else _too_early(chain, height)
 
+    if proving or print_inputs or dry_run:  # a plain retry must go on, to find its earlier payment
+        for coin in order.coins:
+            coin.require_unspent()
     if proving:
-        _require_unspent(order)
         unlockers = proving.unlockers(order, lack)
     if print_inputs:
-        _require_unspent(order)
         show_draft(verifier, draft(unlockers[0], order, lack), as_json)
     elif dry_run:
-        _require_unspent(order)
         _rehearse(unlockers, chain, order, lack, as_json)
     else:
         paid = _paid(unlockers, order, lack)
         _warn_of(verifier, chain, order, paid)
-        pin = paid.payment.coins[0].outpoint if ordering.origin and not ordering.coins else None
-        again = f"add --coin {pin} to a retry: with --origin alone it would take another step"
-        if pin:
-            note(f"If this is cut short, {again}.")
-        try:
-            _finish(verifier, chain, paid, sending, ordering.ancestry, as_json)
-        except NodeError as error:
-            raise (NodeError(f"{error}. But {again}") if pin else error) from None
+        _finish(verifier, chain, paid, sending, ordering, as_json)
 
 
 @click.command()
@@ -156,7 +147,7 @@ def refund(
     chain = sending.open()
     ordering = Ordering(coins, to or signers[0].address, fee_rate, state, origin=origin)
     order = ordering.order(unlocker, chain, key_files)
-    _finish(verifier, chain, pay([unlocker] * ordering.count, order), sending, ordering.ancestry, as_json)
+    _finish(verifier, chain, pay([unlocker] * ordering.count, order), sending, ordering, as_json)
 
 
 def _unlockers(verifier: Verifier, witness: WitnessFiles, count: int, is_draft: bool) -> list[Unlocker]:
@@ -166,11 +157,6 @@ def _unlockers(verifier: Verifier, witness: WitnessFiles, count: int, is_draft: 
         return [Unlocker(verifier, witness.read(verifier, is_draft))] * count
     shares = (replace(witness, files=witness.files[i * size : (i + 1) * size]) for i in range(count))
     return [Unlocker(verifier, each.read(verifier, is_draft)) for each in shares]
-
-
-def _require_unspent(order: Order) -> None:
-    for coin in order.coins:
-        coin.require_unspent()
 
 
 def _paid(unlockers: Sequence[Unlocker], order: Order, lack: Lack) -> Paid:
@@ -228,7 +214,7 @@ def _too_early(chain: Chain, height: int) -> str | None:
 
 
 def _finish(
-    verifier: Verifier, chain: Chain, paid: Paid, sending: Sending, ancestry: Ancestry, as_json: bool
+    verifier: Verifier, chain: Chain, paid: Paid, sending: Sending, ordering: Ordering, as_json: bool
 ) -> None:
     payment, tx, height, sender = paid.payment, paid.tx, paid.way.height, sending.sender(chain)
     if paid.way.payments and not verifier.is_confirmed:
@@ -243,14 +229,17 @@ def _finish(
         )
     elif height and chain.ledger is None:
         note(f"Send this once the chain has reached height {height}, and no sooner.")
-    sending.check_files(chain, tx, payment.spent, ancestry)
+    sending.check_files(chain, tx, payment.spent, ordering.ancestry)
     delivery = None
     if sender is None:
         for coin in (*payment.coins, *payment.paying):
             coin.require_unspent()
     else:
+        retry = Retry(None if ordering.coins else payment.coins[0].outpoint)
+        if retry.coin:
+            note(with_flags(f"Sending. {retry.advice('resume, if this is cut short')}."))
         start = time.perf_counter()
-        delivery = deliver(chain, sender, payment, tx)
+        delivery = deliver(chain, sender, payment, tx, retry)
         if (
             delivery.is_new
             and not chain.relay
@@ -258,7 +247,7 @@ def _finish(
         ):
             warn("the node took over 1 s. If validation is that slow, by default its peers drop the spend.")
         delivery = sending.followed(chain, sender, delivery)
-    sending.write(chain, tx, delivery, payment.spent, ancestry)
+    sending.write(chain, tx, delivery, payment.spent, ordering.ancestry)
     tx = delivery.tx if delivery else tx
     show_receipt(delivery, chain, tx, fields_of(payment, tx), rows_of(payment, tx), as_json)
     if not (as_json or (delivery and delivery.is_mined)):
