@@ -56,10 +56,10 @@ def scripted(is_arcade, pauses, monkeypatch):
 
 
 @pytest.fixture
-def indexer_option(relay):
+def index(relay):
     with indexer.StandIn(relay.peer.rpc) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"--indexer {server.url}"
+        yield server
         server.shutdown()
 
 
@@ -124,8 +124,8 @@ def test_an_early_refund_is_never_called_sent(service, relay, is_arcade):
 
 
 @BOTH
-@pytest.mark.parametrize("ledger", [None, "node", "indexer"])
-def test_a_payment_is_followed_under_another_txid(service, relay, ledger, indexer_option):
+@pytest.mark.parametrize("ledger", [None, "node", "indexer", "indexer that remembers ours"])
+def test_a_payment_is_followed_under_another_txid(service, relay, ledger, index):
     coin, twins = report(funding(relay))["coin"], []
 
     def get_there_first(tx):
@@ -133,12 +133,14 @@ def test_a_payment_is_followed_under_another_txid(service, relay, ledger, indexe
         twin.inputs[0].sequence -= 1
         assert relay.rejection(twin) is None
         twins.append(twin.hex_hash())
+        if ledger == "indexer that remembers ours":
+            index.beaten.append(tx)
 
     service.before_passing = get_there_first
     mining_when_asked(service)
     if ledger:
-        options = node_options(relay) if ledger == "node" else indexer_option
-        result = report(f"{SPEND} --coin {coin} --wait {options}")
+        options = node_options(relay) if ledger == "node" else f"--indexer {index.url}"
+        result = report(f"{SPEND} --coin {coin} --wait --wait-timeout 20 {options}")
         assert [result["status"], result["txid"]] == ["mined", *twins]
     else:
         message = refusal(f"{SPEND} --coin {coin} --wait")

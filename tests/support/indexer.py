@@ -22,6 +22,8 @@ class StandIn(ThreadingHTTPServer):
         self.rpc, self.key, self.faults, self.requests = rpc, None, {}, []
         self.url = f"http://127.0.0.1:{self.server_port}{BASE}"
         self._mined, self._height = {}, 101
+        self.beaten = []
+        """Transactions that it still gives as unconfirmed, though another has taken their coin."""
 
     def known(self):
         """Each transaction since the first rewards, with its height."""
@@ -29,7 +31,8 @@ class StandIn(ThreadingHTTPServer):
             self._height += 1
             txids = self.rpc.call("getblock", self.rpc.call("getblockhash", self._height))["tx"]
             self._mined |= {txid: (self._read(txid), self._height) for txid in txids[1:]}
-        return self._mined | {txid: (self._read(txid), None) for txid in self.rpc.call("getrawmempool")}
+        waiting = [*map(self._read, self.rpc.call("getrawmempool")), *self.beaten]
+        return self._mined | {tx.hex_hash(): (tx, None) for tx in waiting}
 
     def _read(self, txid):
         return Tx.from_hex(self.rpc.call("getrawtransaction", txid))
