@@ -22,6 +22,7 @@ from zkscript.composing import groth16, sha256, signed_by
 from zkscript.formats import snarkjs
 from zkscript.formats.prover_inputs import by_name
 from zkscript.formats.signals import read_names
+from zkscript.lock.wording import who_can_spend
 
 pytestmark = pytest.mark.xdist_group("contracts")
 # From circom 2.2, for a circuit with the output `next` and the public inputs `root[2]`.
@@ -103,6 +104,13 @@ def test_names_are_kept_and_shown_and_leave_the_script_alone():
     check = "inspect verifier.json --check key.json --input next=6"
     assert "input 1: is 5, and you ask for 6" in refusal(f"{check} --sym c.sym")
     assert "(--sym)" in refusal(check)  # the file's own names are not to be trusted
+
+
+def test_who_can_spend_names_the_inputs():
+    named = part(5, "free", "free")
+    assert "with input 1 (next) as fixed in the lock, and any value they like for " in who_can_spend(named)
+    assert "for inputs 2 (root[0]), 3 (root[1])." in who_can_spend(named)
+    assert "for inputs 2, 3." in who_can_spend(groth16("key.json", inputs={1: 5}))
 
 
 def test_a_lock_file_and_python_take_names():

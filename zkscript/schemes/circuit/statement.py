@@ -71,15 +71,18 @@ class CircuitStatement(Batchable):
         return "a valid proof" + (f" with {', and '.join(present)}" if present else "")
 
     def _inputs_of(self, clause: str) -> str:
-        numbers = [str(i) for i, source in enumerate(self.sources, start=1) if source.clause == clause]
+        numbers = [self._label(i) for i, source in enumerate(self.sources) if source.clause == clause]
         if len(numbers) > 1 and len(numbers) == len(self.sources):
             return "every input"
         return f"input{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
 
+    def _label(self, index: int) -> str:
+        """The number stays, since nothing confirms the names in a verifier file."""
+        return f"{index + 1} ({self.names[index]})" if self.names else str(index + 1)
+
     @property
     def terms(self) -> dict[str, str]:
-        names = [f" ({name})" for name in self.names] or [""] * len(self.sources)
-        inputs = {f"Input {i + 1}{names[i]}": str(source) for i, source in enumerate(self.sources)}
+        inputs = {f"Input {self._label(i)}": str(source) for i, source in enumerate(self.sources)}
         return inputs | ({"Fee cap": f"{self.fee_cap:,} satoshis"} if self.fee_cap else {})
 
     @property
