@@ -26,7 +26,7 @@ from zkscript.fields.sampled import checking
 from zkscript.fields.sampled.transcript import Transcript
 from zkscript.formats.snarkjs import key_document
 from zkscript.lock import generate
-from zkscript.lock.certifying import keys_of, require_as_described
+from zkscript.lock.certifying import parts_of, require_as_described
 from zkscript.pairing import miller, packed_method
 from zkscript.pairing.sampled import method as sampled_method
 from zkscript.script import compiler
@@ -205,7 +205,7 @@ def test_a_challenge_must_hash_the_inputs(monkeypatch):
 def test_another_key_is_refused(method, change):
     other = composing.groth16(replace(trapdoor(BN254), **change).key)
     with pytest.raises(Uncertified):
-        certify(verifier_for(BN254, method, source="free:8").locking_script, keys_of(other))
+        certify(verifier_for(BN254, method, source="free:8").locking_script, parts_of(other))
 
 
 @LONG
@@ -300,4 +300,4 @@ _RESIDUAL = (
 )
 def test_a_curve_check_is_read_as_a_node_would_run_it(code, reason):
     with pytest.raises(Uncertified, match=reason):
-        certify(with_ranges(code), keys_of(composing.groth16(trapdoor(BN254).key)))
+        certify(with_ranges(code), parts_of(composing.groth16(trapdoor(BN254).key)))

@@ -1,15 +1,23 @@
 """Locks for the certifier's tests, and what it says of their bytes."""
 
+from dataclasses import replace
 from functools import cache
 
 import zkscript
-from support.trapdoor import Trapdoor
+from support.trapdoor import Trapdoor, g2
 from zkscript.certify.certificate import certify
-from zkscript.lock.certifying import keys_of, require_as_described
+from zkscript.groth16.keys import Commitment
+from zkscript.lock.certifying import parts_of, require_as_described
 
 
 def trapdoor(curve, inputs=1):
     return Trapdoor(curve, ic=tuple(range(1009, 1009 + 42 * (inputs + 1), 42)))
+
+
+def key_with_commitments(curve, *committed, **fields):
+    """It has one public input. Each commitment is to those inputs."""
+    commitments = (Commitment(g2(curve, 7), g2(curve, 11 + i), each) for i, each in enumerate(committed))
+    return replace(trapdoor(curve, 1 + len(committed)).key, commitments=tuple(commitments), **fields)
 
 
 @cache
@@ -20,6 +28,6 @@ def verifier_for(curve, method, threshold=None, source="free"):
 
 def certified(verifier):
     """The certificate, which must be as the lock describes itself."""
-    certificate = certify(verifier.locking_script, keys_of(verifier.lock))
+    certificate = certify(verifier.locking_script, parts_of(verifier.lock))
     require_as_described(certificate, verifier.lock, verifier.is_first_release)
     return certificate

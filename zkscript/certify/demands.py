@@ -1,15 +1,30 @@
 """What a certificate says: for each way through a script, all that a spend must show."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Final, Literal, TypeAlias
 
+CHALLENGE_BYTES = 24
 Point: TypeAlias = tuple[int, ...]
 """x and y; in G2 each is c0, then c1."""
 
 
+OPEN: Final = "spender"
+"""In place of a value that the spender supplies."""
+PointOrOpen: TypeAlias = Point | Literal["spender"] | None
+"""None is the point at infinity. Each point of a statement is known to lie in its subgroup."""
+
+
+@dataclass(frozen=True)
+class PlainCommitment:
+    g: Point
+    g_sigma_neg: Point
+    committed: tuple[int, ...]
+    """The inputs that are hashed after it."""
+
+
 @dataclass(frozen=True)
 class PlainKey:
-    """A Groth16 key whose points are known to lie in their subgroups."""
+    """Of Groth16."""
 
     curve: str
     alpha: Point
@@ -17,15 +32,76 @@ class PlainKey:
     gamma: Point
     delta: Point
     ic: tuple[Point | None, ...]
+    commitments: tuple[PlainCommitment, ...] = ()
+    commitment_hash: str = "default"
     fixed: tuple[tuple[int, int], ...] = ()
     """The inputs that the script is claimed to fix, from 1, with their values. Bytes cannot show those."""
 
 
 @dataclass(frozen=True)
-class NeedsProof:
-    key: PlainKey
-    inputs: tuple[str, ...]
-    """The source of each."""
+class PlainProduct:
+    """The pairings multiply to one, or to the value."""
+
+    curve: str
+    pairs: tuple[tuple[PointOrOpen, PointOrOpen], ...]
+    value: tuple[int, ...] | None
+    """An element of GT, as arkworks has it."""
+
+
+@dataclass(frozen=True)
+class PlainOpening:
+    """Of KZG."""
+
+    tau: Point
+    commitment: PointOrOpen
+    z: int | Literal["spender"]
+    y: int | Literal["spender"]
+    curve: str = "BLS12-381"
+
+
+@dataclass(frozen=True)
+class PlainSigners:
+    """One aggregate BLS signature, by each key on its message."""
+
+    keys: tuple[Point, ...]
+    messages: tuple[bytes | Literal["spender", "transaction"], ...]
+    tag: bytes
+    curve: str = "BLS12-381"
+
+
+@dataclass(frozen=True)
+class PlainBeacon:
+    """Of drand."""
+
+    key: Point
+    tag: bytes
+    round: int
+    is_chained: bool
+    curve: str = "BLS12-381"
+
+
+Plain: TypeAlias = PlainKey | PlainProduct | PlainOpening | PlainSigners | PlainBeacon
+Statements: TypeAlias = tuple[Plain, ...]
+"""One statement, or the items of a batch."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two items of a batch, from 1, and the inputs in some of which they differ. With none, the messages."""
+
+    first: int
+    second: int
+    inputs: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class NeedsWitness:
+    """A proof, signature or solution for each statement."""
+
+    statements: Statements
+    inputs: tuple[tuple[str, ...], ...]
+    """For each statement, the source of each of its public inputs."""
+    differences: tuple[Difference, ...] = ()
     method: str = field(default="", compare=False)
     bad_challenges: int = field(default=0, compare=False)
     """For method sampled: how many of its challenges' 2¹⁹² values let one false set of hints through."""
@@ -63,7 +139,7 @@ class NeedsNextCoin:
     fee_cap: int
 
 
-Demand: TypeAlias = NeedsProof | NeedsSignature | NeedsPreimage | NeedsHeight | NeedsPayment | NeedsNextCoin
+Demand: TypeAlias = NeedsWitness | NeedsSignature | NeedsPreimage | NeedsHeight | NeedsPayment | NeedsNextCoin
 
 
 @dataclass(frozen=True)
@@ -72,3 +148,7 @@ class Certificate:
     longest_number: int
     """In bytes, in any run that passes."""
     state_length: int
+
+    @property
+    def witnesses(self) -> list[NeedsWitness]:
+        return [each for way in self.ways for each in way if isinstance(each, NeedsWitness)]

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise, permutations
+from typing import NamedTuple, TypeAlias
 
 from zkscript.certify.graph import Route, Vertex, cone, length
 from zkscript.certify.strings import Cut, Strings
 
 _MOST_INDEX_BITS, _MOST_PLACES = 6, 1 << 18
+Record: TypeAlias = tuple[Vertex, ...]
 
 
 class Whole(NamedTuple):
@@ -38,24 +40,31 @@ class Bit(NamedTuple):
 
 @dataclass(frozen=True)
 class _Form:
-    """A constant, plus some bits, each in a binary place of its own."""
+    """A constant, plus a multiple of some bits, each in a binary place of its own."""
 
     constant: int
     places: dict[int, Bit]
+    scale: int = 1
     whole: Whole | None = None
 
     @cached_property
     def span(self) -> int:
-        """The most that the bits add."""
+        """The number that has all these places set."""
         return sum(1 << place for place in self.places)
+
+    @property
+    def most(self) -> int:
+        return self.constant + self.scale * self.span
 
     def cut(self, node: Vertex, start: int, stop: int) -> _Form:
         """Its binary places from `start` up to `stop`."""
         for at in (start, stop):
-            is_clean = self.constant >= 0 and not (self.constant % (1 << at) + self.span % (1 << at)) >> at
-            node.require(is_clean, "a table's index may carry into its neighbour")
+            below = self.constant % (1 << at) + self.scale * (self.span % (1 << at))
+            node.require(
+                self.constant >= 0 and not below >> at, "a table's index may carry into its neighbour"
+            )
         places = {at - start: self.places[at] for at in range(start, stop) if at in self.places}
-        return _Form(self.constant % (1 << stop) >> start, places)
+        return _Form(self.constant % (1 << stop) >> start, places, self.scale)
 
 
 @dataclass(frozen=True)
@@ -79,35 +88,37 @@ class Digits:
             for each in cone(node.args, self._operands):
                 if each not in self._forms:
                     form = self._forms[each] = self._form(each)
-                    self._way.admit(each, form.constant, form.constant + form.span)
+                    self._way.admit(each, form.constant, form.most)
                     self._way.understood.add(each)
             form = self._forms[node.args[0]]
-            is_inside = form.constant >= 0 and form.constant + form.span < len(node.stack)
+            is_inside = form.constant >= 0 and form.most < len(node.stack)
             node.require(is_inside and len(form.places) <= _MOST_INDEX_BITS, "an index may leave its table")
             depths, places = [form.constant], sorted(form.places)
             for place in places:
-                depths += [depth + (1 << place) for depth in depths]
+                depths += [depth + (form.scale << place) for depth in depths]
             bits = (*(form.places[place] for place in places),)
             node.require(len({*bits}) == len(bits), "an index uses one bit twice")
-            entries, beneath = (*(node.stack[depth] for depth in depths),), node.stack[depths[-1] + 1 :][:1]
-            self._lookups[node] = TableRead(bits, entries, next(iter(beneath), None))
+            entries = (*(self._way.as_number(node.stack[depth]) for depth in depths),)
+            beneath = map(self._way.as_number, node.stack[depths[-1] + 1 :][:1])
+            self._lookups[node] = TableRead(bits, entries, next(beneath, None))
         return self._lookups[node]
 
-    def records(self, nodes: Iterable[Vertex]) -> list[tuple[Vertex, Vertex]]:
-        """The lookups among these nodes, where each entry is a pair of numbers: each pair, in order."""
+    def records(self, lookups: Iterable[Vertex]) -> Iterator[Record]:
+        """Where an entry is several numbers: the lookups of each entry, in the table's order."""
         by_index: dict[Vertex, list[Vertex]] = {}
-        for node in (node for node in nodes if node.op == "LOOKUP"):
+        for node in lookups:
             index = node.args[0]
             while index.op in ("ADD", "SUB") and index.args[1].number is not None:
                 index = index.args[0]
             by_index.setdefault(index, []).append(node)
-        records = []
-        for index, pair in sorted(by_index.items(), key=lambda each: each[0].order):
-            index.require(len(pair) == 2, "an index does not read two numbers")
-            a, b = map(self.lookup, pair)
-            index.require(a.bits == b.bits, "the halves of an entry are chosen by different bits")
-            records.append((pair[0], pair[1]) if a.beneath is b.entries[-1] else (pair[1], pair[0]))
-        return records
+        for index, record in sorted(by_index.items(), key=lambda each: each[0].order):
+            index.require(len(record) in (2, 3), "an index does not read two numbers or three")
+            is_one = len({self.lookup(node).bits for node in record}) == 1
+            index.require(is_one, "the parts of an entry are chosen by different bits")
+            yield next(filter(self._is_in_order, permutations(record)), (*record,))
+
+    def _is_in_order(self, record: Record) -> bool:
+        return all(a.beneath is b.entries[-1] for a, b in pairwise(map(self.lookup, record)))
 
     def _operands(self, node: Vertex) -> Iterable[Vertex]:
         if node in self._forms or self._most(node) is not None:
@@ -128,29 +139,32 @@ class Digits:
                 piece = form if stop is None else form.cut(node, 8 * start, 8 * stop)
                 node.require(stop or not start, "a stream of indices has no fixed length")
                 node.require(
-                    stop is None or length(piece.constant + piece.span) <= stop - start,
+                    stop is None or length(piece.most) <= stop - start,
                     "an index may be negative",
                 )
                 return piece
         node.require(node.args, "a table's index comes from no public input that is understood")
         a, b, known = self._forms[node.args[0]], self._forms[node.args[-1]], node.args[-1].number
         match node.op, known:
-            case "NUM2BIN", int(size) if a.constant >= 0 and length(a.constant + a.span) <= size:
+            case "NUM2BIN", int(size) if a.constant >= 0 and length(a.most) <= size:
                 return a
-            case "ADD", _ if not a.span & b.span:
-                return _Form(a.constant + b.constant, a.places | b.places)
+            case "ADD", _ if not a.span & b.span and (a.scale == b.scale or not b.places):
+                return _Form(a.constant + b.constant, a.places | b.places, a.scale)
             case "SUB", int(amount):
-                return _Form(a.constant - amount, a.places)
+                return _Form(a.constant - amount, a.places, a.scale)
             case "MUL", int(factor) if factor > 0 and factor.bit_count() * len(a.places) <= _MOST_PLACES:
                 shifts = [i for i, digit in enumerate(f"{factor:b}"[::-1]) if digit == "1"]
                 places = {place + shift: bit for shift in shifts for place, bit in a.places.items()}
-                node.require(len(places) == len(shifts) * len(a.places), "copies of a limb overlap")
-                return _Form(a.constant * factor, places)
-            case "AND", int(mask) if mask >= 0 and a.constant == 0 and node.args[0].size == node.args[1].size:
+                if len(places) == len(shifts) * len(a.places):
+                    return _Form(a.constant * factor, places, a.scale)
+                return _Form(a.constant * factor, a.places, a.scale * factor)
+            case "AND", int(mask) if (
+                mask >= 0 and (a.constant, a.scale) == (0, 1) and node.args[0].size == node.args[1].size
+            ):
                 kept = f"{mask:b}"[::-1]
                 return _Form(0, {at: bit for at, bit in a.places.items() if kept[at : at + 1] == "1"})
             case "DIV" | "MOD", int(radix) if radix > 0 and radix.bit_count() == 1:
-                at, end = radix.bit_length() - 1, (a.constant + a.span).bit_length()
+                at, end = radix.bit_length() - 1, a.most.bit_length()
                 return a.cut(node, at, max(at, end)) if node.op == "DIV" else a.cut(node, 0, at)
             case "DIV" | "MOD", int(radix) if radix > 0 and a.whole:
                 return _of(a.whole.part(node.op, radix))
@@ -158,7 +172,7 @@ class Digits:
 
 
 def _of(whole: Whole) -> _Form:
-    return _Form(0, {position: Bit(whole, position) for position in range(whole.most.bit_length())}, whole)
+    return _Form(0, {position: Bit(whole, position) for position in range(whole.most.bit_length())}, 1, whole)
 
 
 def make_up(bits: list[Bit], most: int) -> bool:

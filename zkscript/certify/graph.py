@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from zkscript.errors import InputError
@@ -85,8 +86,9 @@ class Route:
     users: dict[Vertex, Vertex] = field(default_factory=dict)
 
     def admit(self, node: Vertex, *numbers: int) -> None:
-        self.longest = max(self.longest, *map(length, numbers))
-        node.require(self.longest <= self.limit, f"a number may be longer than {self.limit:,} bytes")
+        if (longest := max(map(length, numbers))) > self.limit:
+            raise node.refusal(f"a number may be longer than {self.limit:,} bytes")
+        self.longest = max(self.longest, longest)
 
     def claim(self, item: Vertex, user: Vertex) -> None:
         """An item that had to serve twice would tie two things together that a certificate shows apart."""
@@ -94,11 +96,31 @@ class Route:
             self.users.setdefault(item, user) is user, "one item of the unlocking script has two uses"
         )
 
+    def as_number(self, entry: Vertex) -> Vertex:
+        """An item in a table stands for its number. That may be zero, so no rule takes its bytes."""
+        return self.nodes.get(("NUM", entry, 0), entry) if entry.op == "ITEM" else entry
+
     def open_checks(self) -> list[Vertex]:
         return [check for check in self.checks if check not in self.explained]
 
     def unexplained(self, reason: str) -> Uncertified:
-        return Uncertified(self.checks[self.open_checks()[0]], reason)
+        """At the next check that is open, or else at the last."""
+        return Uncertified(self.checks[[*self.open_checks(), *reversed(self.checks)][0]], reason)
+
+    def account_for(self, check: Vertex) -> None:
+        """For a check whose operands are understood."""
+        self.explained.add(check)
+        self.understood.add(check)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """An analysis that ends in a refusal has accounted for no check and no item."""
+        before = {*self.explained}, {**self.users}
+        try:
+            yield
+        except Uncertified:
+            self.explained, self.users = before
+            raise
 
     def range_of(self, number: Vertex) -> list[tuple[Vertex, int, int]]:
         """The checks that hold a number to [start, stop)."""

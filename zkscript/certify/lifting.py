@@ -29,6 +29,7 @@ _NAMES = {
     0x80: "NUM2BIN",
     0x81: "BIN2NUM",
     0x84: "AND",
+    0x86: "XOR",
     0x87: "EQUAL",
     0x8F: "NEGATE",
     0x91: "NOT",
@@ -68,7 +69,7 @@ _SHUFFLES = {  # how many items it takes, and which of them it leaves, the lowes
 _OF_NUMBERS = {"NEGATE": 1, "NOT": 1, "WITHIN": 3} | dict.fromkeys(
     ["ADD", "SUB", "MUL", "DIV", "MOD", "BOOLOR", "NUMEQUAL", "MIN"], 2
 )
-_OF_STRINGS = {"SHA256": 1, "HASH160": 1, "CAT": 2, "AND": 2, "EQUAL": 2, "CHECKSIG": 2}
+_OF_STRINGS = {"SHA256": 1, "HASH160": 1, "CAT": 2, "AND": 2, "XOR": 2, "EQUAL": 2, "CHECKSIG": 2}
 _SYMMETRIC = {"ADD", "MUL", "AND", "EQUAL", "NUMEQUAL"}
 
 
@@ -115,15 +116,17 @@ class _Lifter:
         self._stack, self._alt = list[Vertex](), list[Vertex]()
         self._branches: list[tuple[bool, bool]] = []
         """For each open IF, whether its present half runs, and whether it has had its ELSE."""
-        self._items = self._constant_bytes = 0
+        self._items = self._constant_bytes = self._last_constant = 0
+        self._numbers: set[Vertex] = set()
+        """The constants that have been admitted as numbers."""
 
     def step(self, offset: int, opcode: int, data: bytes | None) -> _Lifter | None:
         """At a branch that the spender chooses, this run takes it, and the one returned does not."""
         self.next, self.offset = self.next + 1, offset
-        name, is_live = _NAMES.get(opcode, ""), all(runs for runs, _ in self._branches)
-        self._require(
-            name or data is not None or opcode in _SHUFFLES, f"opcode {opcode:#04x} is not understood"
-        )
+        name = _NAMES.get(opcode, "")
+        is_live = not self._branches or all(runs for runs, _ in self._branches)
+        if not name and data is None and opcode not in _SHUFFLES:
+            raise Uncertified(offset, f"opcode {opcode:#04x} is not understood")
         if name == "IF":
             if is_live:
                 return self._branch()
@@ -135,14 +138,14 @@ class _Lifter:
                 self._require(not has_else, "an IF has two ELSEs")
                 self._branches.append((not runs, True))
         elif is_live:
-            if not self._alt and not any(node.data for node in reversed(self._stack)):
+            if not self._alt and not self._holds_constant():
                 self.way.seams.append(offset)
             if data is not None:
                 self._stack.append(self._constant(data))
             elif opcode in _SHUFFLES:
                 taken = self._take(_SHUFFLES[opcode][0])
                 self._stack += [taken[int(i)] for i in _SHUFFLES[opcode][1]]
-            for word in name.split():
+            for word in name.split() if name else ():
                 self._operate(word)
         return None
 
@@ -152,6 +155,13 @@ class _Lifter:
         self._require(not self._stack, "the script leaves items behind, so no node would relay a spend")
         return self.way
 
+    def _holds_constant(self) -> bool:
+        """It is mostly where it was last found."""
+        stack, at = self._stack, self._last_constant
+        if at >= len(stack) or not stack[at].data:
+            self._last_constant = at = next((i for i, node in enumerate(stack) if node.data), len(stack))
+        return at < len(stack)
+
     def _branch(self) -> _Lifter | None:
         [condition] = self._take(1)
         if condition.data is not None:
@@ -160,7 +170,7 @@ class _Lifter:
         other, way = copy(self), self.way
         other.way = Route(way.script, way.limit, {**way.checks}, {**way.nodes}, [*way.seams], way.first_cut)
         other.way.longest = way.longest
-        other._stack, other._alt = [*self._stack], [*self._alt]
+        other._stack, other._alt, other._numbers = [*self._stack], [*self._alt], {*self._numbers}
         other._branches = [*self._branches, (False, False)]
         other._check(other._node("NOT", other._number(condition)))
         self._branches.append((True, False))
@@ -169,7 +179,9 @@ class _Lifter:
 
     def _operate(self, name: str) -> None:
         stack = self._stack
-        if name in _OF_NUMBERS:
+        if name in ("PICK", "ROLL"):
+            self._fetch(name, self._number(*self._take(1)))
+        elif name in _OF_NUMBERS:
             stack.append(self._node(name, *map(self._number, self._take(_OF_NUMBERS[name]))))
         elif name in _OF_STRINGS:
             stack.append(self._node(name, *self._take(_OF_STRINGS[name])))
@@ -193,8 +205,6 @@ class _Lifter:
         elif name == "SPLIT":
             value, at = self._take(2)
             stack += [self._node(side, value, self._number(at)) for side in ("LEFT", "RIGHT")]
-        elif name in ("PICK", "ROLL"):
-            self._fetch(name, self._number(*self._take(1)))
         elif name == "TOALTSTACK":
             self._alt += self._take(1)
         elif name == "FROMALTSTACK":
@@ -218,16 +228,19 @@ class _Lifter:
         self._stack.append(self._stack[~depth.number] if name == "PICK" else self._stack.pop(~depth.number))
 
     def _reach(self, count: int) -> None:
-        self._require(self._items + count - len(self._stack) <= MOST_ITEMS, "it reads too deep in the stack")
         while len(self._stack) < count:
+            self._require(self._items < MOST_ITEMS, "it reads too deep in the stack")
             self._stack.insert(
                 0, self._new(("ITEM", self._items), Vertex("ITEM", (), items=1 << self._items))
             )
             self._items += 1
 
     def _take(self, count: int) -> list[Vertex]:
-        self._reach(count)
-        return [self._stack.pop() for _ in range(count)][::-1]
+        if len(self._stack) < count:
+            self._reach(count)
+        taken = self._stack[-count:]
+        del self._stack[-count:]
+        return taken
 
     def _check(self, condition: Vertex) -> None:
         if condition.data is None:
@@ -238,10 +251,11 @@ class _Lifter:
     def _number(self, node: Vertex) -> Vertex:
         if node.number is None:
             return node if node.op in NUMERIC else self._node("NUM", node)
-        self._require(
-            node.data == encode(node.number), "a number is not minimal, so no node would relay a spend"
-        )
-        self.way.admit(Vertex("NUM", (), offset=self.offset), node.number)
+        if node not in self._numbers:
+            is_minimal = node.data == encode(node.number)
+            self._require(is_minimal, "a number is not minimal, so no node would relay a spend")
+            self.way.admit(Vertex("NUM", (), offset=self.offset), node.number)
+            self._numbers.add(node)
         return node
 
     def _constant(self, data: bytes) -> Vertex:
@@ -253,15 +267,16 @@ class _Lifter:
         return self.way.nodes[key]
 
     def _node(self, op: str, *args: Vertex) -> Vertex:
-        if len(known := [arg.data for arg in args if arg.data is not None]) == len(args):
+        if args[0].data is not None and all(arg.data is not None for arg in args):
             try:
-                return self._constant(fold(op, known))
+                return self._constant(fold(op, [arg.data or b"" for arg in args]))
             except (ValueError, ZeroDivisionError):
                 raise Uncertified(self.offset, f"{op} stops the script, or is not understood") from None
-        if op in _SYMMETRIC:
-            args = (*sorted(args, key=lambda arg: (arg.data is not None, arg.order)),)
-        node = Vertex(op, args, size=_size(op, args))
-        self._require(0 <= (node.size or 0) <= LONGEST_STRING, f"{op} stops the script")
+        if op in _SYMMETRIC and _rank(args[0]) > _rank(args[1]):
+            args = args[::-1]
+        node = Vertex(op, args, size=None if op in NUMERIC else _size(op, args))
+        if not 0 <= (node.size or 0) <= LONGEST_STRING:
+            raise Uncertified(self.offset, f"{op} stops the script")
         # What a signature covers depends on where it is checked.
         return self._new((op, *args, self.offset * (op == "CHECKSIG")), node)
 
@@ -276,6 +291,10 @@ class _Lifter:
             raise Uncertified(self.offset, reason)
 
 
+def _rank(node: Vertex) -> tuple[bool, int]:
+    return node.data is not None, node.order
+
+
 def _size(op: str, args: tuple[Vertex, ...]) -> int | None:
     match op, [arg.size for arg in args], args[-1].number:
         case "SHA256" | "HASH160", _, _:
@@ -286,4 +305,6 @@ def _size(op: str, args: tuple[Vertex, ...]) -> int | None:
             return size - at
         case "CAT", [int(a), int(b)], _:
             return a + b
+        case "XOR", [int(a), int(b)], _ if a == b:
+            return a
     return None

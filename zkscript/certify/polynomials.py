@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import NamedTuple, TypeAlias
+
+from gmpy2 import pack, unpack
 
 from zkscript.certify.slots import Spill
 
-_BITS, _MOST_TERMS = 20, 1_000_000
-_MOST_DEGREE = 1 << 16
+_MOST_TERMS, _MOST_DEGREE = 10_000_000, 1 << 16
+_InZ: TypeAlias = list[int]
+"""Coefficients in [0, q), the lowest first."""
 
 
 class Exponents(NamedTuple):
@@ -18,39 +22,36 @@ class Exponents(NamedTuple):
 
 
 class Expansion:
-    def __init__(self, q: int, terms: dict[int, int], most: Exponents) -> None:
-        """A key holds a term's three numbers, so that keys add as terms multiply."""
-        self._q, self._terms, self._most = q, terms, most
+    def __init__(self, q: int, parts: dict[tuple[int, int], _InZ]) -> None:
+        """A key is an exponent of ρ, and the number of a coefficient of the quotient."""
+        self._q, self._parts = q, parts
 
     @classmethod
     def of(cls, q: int, term: Exponents) -> Expansion:
-        return cls(q, {sum(part << _BITS * i for i, part in enumerate(term)): 1}, term)
+        return cls(q, {(term.rho, term.quotient): [*[0] * term.z, 1]})
 
     def terms(self) -> dict[Exponents, int]:
-        mask = (1 << _BITS) - 1
-        return {
-            Exponents(key & mask, key >> _BITS & mask, key >> 2 * _BITS): c
-            for key, c in self._terms.items()
-            if c
-        }
+        parts = self._parts.items()
+        return {Exponents(z, *key): int(c) for key, part in parts for z, c in enumerate(part) if c}
 
     def __add__(self, other: Expansion | int) -> Expansion:
-        other, terms = self._like(other), dict(self._terms)
-        for key, c in other._terms.items():
-            terms[key] = (terms.get(key, 0) + c) % self._q
-        return Expansion(self._q, terms, Exponents(*map(max, self._most, other._most)))
+        parts = dict(self._parts)
+        for key, part in self._like(other)._parts.items():
+            parts[key] = self._sum(parts[key], part) if key in parts else part
+        return Expansion(self._q, parts)
 
     def __mul__(self, other: Expansion | int) -> Expansion:
-        other, terms = self._like(other), dict[int, int]()
-        most = Exponents(*(a + b for a, b in zip(self._most, other._most, strict=True)))
-        if max(most) >= _MOST_DEGREE or len(self._terms) * len(other._terms) > _MOST_TERMS:
-            raise Spill("a polynomial in the challenges is too long")
-        if self._most.quotient and other._most.quotient:
+        few, many = sorted((self._parts, self._like(other)._parts), key=len)
+        if len(few) > 1:
+            raise Spill("two sums of claims are multiplied")
+        [((rho, quotient), factor)] = few.items()
+        if quotient and any(key[1] for key in many):
             raise Spill("two coefficients of the quotient are multiplied")
-        for j, b in other._terms.items():
-            for i, a in self._terms.items():
-                terms[i + j] = terms.get(i + j, 0) + a * b
-        return Expansion(self._q, {key: c % self._q for key, c in terms.items()}, most)
+        longest = len(factor) + max(map(len, many.values()))
+        if max(longest, rho + max(many)[0]) >= _MOST_DEGREE or longest * len(many) > _MOST_TERMS:
+            raise Spill("a polynomial in the challenges is too long")
+        parts = {(a + rho, b + quotient): self._product(part, factor) for (a, b), part in many.items()}
+        return Expansion(self._q, parts)
 
     def __sub__(self, other: Expansion | int) -> Expansion:
         return self + other * -1
@@ -65,4 +66,14 @@ class Expansion:
     __rmul__ = __mul__
 
     def _like(self, other: Expansion | int) -> Expansion:
-        return Expansion(self._q, {0: other}, Exponents()) if isinstance(other, int) else other
+        return other if isinstance(other, Expansion) else Expansion(self._q, {(0, 0): [other % self._q]})
+
+    def _sum(self, a: _InZ, b: _InZ) -> _InZ:
+        return [(x + y) % self._q for x, y in zip_longest(a, b, fillvalue=0)]
+
+    def _product(self, a: _InZ, b: _InZ) -> _InZ:
+        """As one product of long numbers, with room for each coefficient."""
+        if not any(b[:-1]):  # a power of z is the commonest factor
+            return [*b[:-1], *(a if b[-1] == 1 else (c * b[-1] % self._q for c in a))]
+        room = 2 * self._q.bit_length() + _MOST_DEGREE.bit_length()
+        return [c % self._q for c in unpack(pack(a, room) * pack(b, room), room)]

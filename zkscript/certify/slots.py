@@ -8,10 +8,12 @@ first shows that no slot spills into the next.
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
+
+from gmpy2 import mpz
 
 from zkscript.certify.graph import length
 
@@ -36,10 +38,11 @@ class Slot(NamedTuple):
     mark: Mark
     degree: int
     link: Proximity | None = None
+    reads: int = 0
+    """A bit for each lookup that it is computed from. It only steers a guess."""
 
 
-@dataclass(frozen=True)
-class Slotted:
+class Slotted(NamedTuple):
     """The sum of each slot times 2 to its key. It lies in [lo, hi]."""
 
     slots: dict[int, Slot]
@@ -72,12 +75,19 @@ def _product(a: Slot | Slotted, b: Slot | Slotted) -> tuple[int, int]:
     return min(corners), max(corners)
 
 
+def _sum_bounds(a: Slot | Slotted, b: Slot | Slotted, sign: int) -> tuple[int, int]:
+    return (a.lo + b.lo, a.hi + b.hi) if sign > 0 else (a.lo - b.hi, a.hi - b.lo)
+
+
+def _alone(slot: Slot, within: tuple[int, int]) -> Slotted:
+    return Slotted({0: slot} if slot.lo or slot.hi else {}, max(slot.lo, within[0]), min(slot.hi, within[1]))
+
+
 def number(slots: dict[int, Slot], within: tuple[int, int] | None = None) -> Slotted:
     slots = {at: slots[at] for at in sorted(slots) if slots[at].lo or slots[at].hi}
-    lo, hi = (
-        sum(slot.lo << at for at, slot in slots.items()),
-        sum(slot.hi << at for at, slot in slots.items()),
-    )
+    lo = hi = 0
+    for at, slot in slots.items():
+        lo, hi = lo + (slot.lo << at), hi + (slot.hi << at)
     return Slotted(slots, max(lo, within[0]), min(hi, within[1])) if within else Slotted(slots, lo, hi)
 
 
@@ -88,13 +98,18 @@ def _moved(slots: dict[int, Slot], by: int) -> dict[int, Slot]:
 class Arithmetic:
     def __init__(self, q: int, layout: Grid | None) -> None:
         self.q, self._layout = q, layout
+        self.named: dict[Hashable, int] = defaultdict(lambda: secrets.randbelow(q))
+        """The mark of each function that is no polynomial, by the function and its operands' marks."""
 
     def free(self, lo: int, hi: int, link: Proximity | None = None) -> Slot:
-        return (
-            Slot(lo, hi, lo % self.q, 0, link)
-            if lo == hi
-            else Slot(lo, hi, secrets.randbelow(self.q), 1, link)
-        )
+        mark = lo % self.q if lo == hi else secrets.randbelow(self.q)
+        return Slot(mpz(lo), mpz(hi), mpz(mark), int(lo != hi), link)
+
+    def flag(self, name: Hashable) -> Slotted:
+        return number({0: Slot(0, 1, self.named[name], 1)})
+
+    def signless(self, marks: Iterable[int]) -> frozenset[int]:
+        return frozenset(min(mark % self.q, -mark % self.q) for mark in marks)
 
     def constant(self, value: int, is_batch: bool = False) -> Slotted:
         """In signed digits."""
@@ -115,22 +130,23 @@ class Arithmetic:
         return self._layout is not None and any(at % self._layout.width for at in a.slots)
 
     def add(self, a: Slotted, b: Slotted, sign: int = 1) -> Slotted:
+        if a.slots.keys() == b.slots.keys() == {0}:  # the same, and quicker
+            return _alone(self._sum(a.slots[0], b.slots[0], sign), _sum_bounds(a, b, sign))
         slots = dict(a.slots)
         for at, slot in b.slots.items():
             slots[at] = self._sum(slots[at], slot, sign) if at in slots else self._scaled(slot, sign)
         for at, above in [*pairwise(sorted(slots))][::-1]:
             if above - at <= _NEAR:
                 slots[at] = self._sum(slots[at], self._scaled(slots.pop(above), 1 << above - at), 1)
-        return number(slots, (a.lo + b.lo, a.hi + b.hi) if sign > 0 else (a.lo - b.hi, a.hi - b.lo))
+        return number(slots, _sum_bounds(a, b, sign))
 
     def _sum(self, a: Slot, b: Slot, sign: int) -> Slot:
-        lo, hi = (a.lo + b.lo, a.hi + b.hi) if sign > 0 else (a.lo - b.hi, a.hi - b.lo)
+        lo, hi = _sum_bounds(a, b, sign)
         if sign < 0 and (link := b.link) and link.base is a:
             ends = [((1 << link.shift) - link.factor) * end for end in (a.lo, a.hi)]
             lo, hi = max(lo, min(ends) - link.hi >> link.shift), min(hi, max(ends) - link.lo >> link.shift)
-        return Slot(
-            lo, hi, (a.mark + b.mark if sign > 0 else a.mark - b.mark) % self.q, max(a.degree, b.degree)
-        )
+        mark = a.mark + b.mark if sign > 0 else a.mark - b.mark
+        return Slot(lo, hi, mark % self.q, max(a.degree, b.degree), None, a.reads | b.reads)
 
     def _scaled(self, slot: Slot, factor: int) -> Slot:
         """Always a new slot, unless the factor is 1, so that a link to a slot is to one value only."""
@@ -139,7 +155,7 @@ class Arithmetic:
         link = slot.link if factor > 0 else None
         link = link and link._replace(factor=link.factor * factor, lo=link.lo * factor, hi=link.hi * factor)
         lo, hi = sorted((slot.lo * factor, slot.hi * factor))
-        return Slot(lo, hi, slot.mark * factor % self.q, slot.degree, link)
+        return Slot(lo, hi, slot.mark * factor % self.q, slot.degree, link, slot.reads)
 
     def negate(self, a: Slotted) -> Slotted:
         return Slotted({at: self._scaled(slot, -1) for at, slot in a.slots.items()}, -a.hi, -a.lo)
@@ -150,18 +166,26 @@ class Arithmetic:
             return Slotted(
                 {at + by: self._scaled(slot, factor.lo) for at, slot in a.slots.items()}, *_product(a, b)
             )
+        if a.slots.keys() == b.slots.keys() == {0}:  # the same as below, and quicker
+            x, y, within = a.slots[0], b.slots[0], _product(a, b)
+            bounds = within if (x[:2], y[:2]) == (a[1:], b[1:]) else _product(x, y)
+            slot = Slot(*bounds, x.mark * y.mark % self.q, x.degree + y.degree, None, x.reads | y.reads)
+            return _alone(slot, within)
         _require(len(a.slots) * len(b.slots) <= 10_000, "a product has too many slots")
-        sums: dict[int, list[Any]] = {}
+        sums: dict[int, list[Any]] = defaultdict(lambda: [0, 0, 0, 0, 0])
         for i, x in a.slots.items():
             for j, y in b.slots.items():
-                (lo, hi), total = _product(x, y), sums.setdefault(i + j, [0, 0, 0, 0])
-                total[:] = (
-                    total[0] + lo,
-                    total[1] + hi,
-                    x.mark * y.mark + total[2],
-                    max(total[3], x.degree + y.degree),
-                )
-        slots = {at: Slot(lo, hi, mark % self.q, degree) for at, (lo, hi, mark, degree) in sums.items()}
+                (lo, hi), total = _product(x, y), sums[i + j]
+                total[0] += lo
+                total[1] += hi
+                total[2] += x.mark * y.mark
+                if x.degree + y.degree > total[3]:
+                    total[3] = x.degree + y.degree
+                total[4] |= x.reads | y.reads
+        slots = {
+            at: Slot(lo, hi, mark % self.q, degree, None, reads)
+            for at, (lo, hi, mark, degree, reads) in sums.items()
+        }
         return number(slots, _product(a, b))
 
     def cut(self, a: Slotted, at: int) -> tuple[Slotted, Slotted]:
@@ -196,7 +220,7 @@ class Arithmetic:
         exact = self.add(remainder, self.multiply(divisor, carried), -1) if carried.slots else remainder
         return (
             number(self.add(number(quotient), carried).slots, (a.lo // size, a.hi // size + (a.hi < 0))),
-            number(exact.slots, (0 if is_natural else 1 - size, size - 1)),
+            number(exact.slots, (0 if is_natural else 1 - size, size - 1 if a.hi > 0 else 0)),
             carry,
         )
 
@@ -204,7 +228,7 @@ class Arithmetic:
         """Modulo q."""
         _require({*a.slots} <= {0}, "several slots are reduced as one number")
         lo, hi = max(min(a.lo, 0), 1 - self.q), min(max(a.hi, 0), self.q - 1)
-        return number({at: Slot(lo, hi, slot.mark, slot.degree) for at, slot in a.slots.items()})
+        return number({at: slot._replace(lo=mpz(lo), hi=mpz(hi), link=None) for at, slot in a.slots.items()})
 
     def mask(self, a: Slotted, mask: int) -> Slotted:
         """Each slot must be dropped, or keep all its bits from some place up."""
@@ -234,7 +258,7 @@ class Arithmetic:
         above = Slotted(_moved(high.slots, bits), high.lo << bits, high.hi << bits)
         return self.add(above, low, 1 if high.lo >= 0 else -1)
 
-    def select(self, entries: Sequence[Slotted], bits: Sequence[int]) -> Slotted:
+    def select(self, entries: Sequence[Slotted], bits: Sequence[int], reads: int) -> Slotted:
         """An entry, as the polynomial of the bits that has degree one in each."""
         slots = {}
         for at in {at for entry in entries for at in entry.slots}:
@@ -243,7 +267,7 @@ class Arithmetic:
             for bit in bits:
                 marks = [(a + (b - a) * bit) % self.q for a, b in zip(marks[::2], marks[1::2], strict=True)]
             lo, hi = min(slot.lo for slot in column), max(slot.hi for slot in column)
-            slots[at] = Slot(lo, hi, marks[0], max(slot.degree for slot in column) + len(bits))
+            slots[at] = Slot(lo, hi, marks[0], max(slot.degree for slot in column) + len(bits), None, reads)
         return number(slots)
 
 

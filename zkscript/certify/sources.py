@@ -17,7 +17,7 @@ class Provenance(NamedTuple):
 
 class Sources:
     def __init__(self, way: Route, text: Strings, spend: SpendChecks, r: int) -> None:
-        self._way, self._text, self._spend, self._r = way, text, spend, r
+        self._way, self._text, self._spend, self.r = way, text, spend, r
         self._inputs: dict[Vertex, Provenance | None] = {}
         self._facts: dict[Vertex, set[Vertex]] = {}
         self._halved: dict[str, Vertex] = {}
@@ -33,23 +33,24 @@ class Sources:
     def most(self, node: Vertex) -> int | None:
         return source.most if (source := self(node)) else None
 
+    def is_sighash(self, digest: Vertex) -> bool:
+        return digest in self._spend.sighashes
+
     def facts_in(self, node: Vertex) -> set[Vertex]:
         """The numbers of the spend that go whole into an input."""
         return self._facts[node]
 
     def _input(self, node: Vertex) -> Provenance | None:
-        if source := self._fact(node, self._r):
+        if source := self._fact(node, self.r):
             return source
         match node:
             case Vertex("NUM", (Vertex("ITEM") as item,)):
                 stop = min([stop for _, _, stop in self._way.range_of(node)], default=0)
-                if (stop == self._r or (1 < stop < self._r and stop.bit_count() == 1)) and self._text.held_to(
+                if (stop == self.r or (1 < stop < self.r and stop.bit_count() == 1)) and self._text.held_to(
                     node, 0, stop
                 ):
                     self._way.claim(item, node)
-                    return Provenance(
-                        "free" if stop == self._r else f"free:{stop.bit_length() - 1}", stop - 1
-                    )
+                    return Provenance("free" if stop == self.r else f"free:{stop.bit_length() - 1}", stop - 1)
             case Vertex("MOD", (number, Vertex(number=limit))) if limit == _DIGEST_LIMIT:
                 match backwards(self._text.unsigned(number)):
                     case Cut(Vertex("SHA256") as digest, 0, 32):
@@ -85,7 +86,7 @@ class Sources:
         return Provenance(name, min(limit, stop) - 1)
 
     def _digest(self, digest: Vertex, depth: int) -> str:
-        if digest in self._spend.sighashes:
+        if self.is_sighash(digest):
             return "sighash"
         digest.require(depth < _DEEPEST_HASH, "hashes are nested too deep")
         runs = groupby(

@@ -1,11 +1,7 @@
-"""The mathematics that a script is held to, over py_ecc.
+"""The curves and their pairing, over py_ecc. `statements` says what must hold of them.
 
-A Groth16 proof is A and C on the curve and B in G2, with
-
-    e(A, B) · e(C, −δ) · e(α, −β) · e(IC₀ + Σ aᵢ·ICᵢ, −γ) = 1.
-
-Here e is the Miller value over `Curve.steps`, to the power (q¹² − 1)/r. That power takes all of Fq6* to one,
-so a Miller value matters only up to such a factor.
+A pairing e is the Miller value over `CurveSpec.steps`, to the power (q¹² − 1)/r. That power takes all of Fq6*
+to one, so a Miller value matters only up to such a factor.
 """
 
 from __future__ import annotations
@@ -19,11 +15,13 @@ from typing import Any, TypeAlias
 
 from py_ecc import optimized_bls12_381, optimized_bn128
 
+Element: TypeAlias = Any
+"""Of Fq or Fq2."""
 Fq2: TypeAlias = Any
 Fq12: TypeAlias = Any
 """py_ecc has a class of each for each curve. Fq12 is Fq[w], with w⁶ = ξ, and Fq6 is its even part."""
-G1: TypeAlias = tuple[int, int]
 G2: TypeAlias = tuple[Fq2, Fq2]
+Projective: TypeAlias = tuple[int, ...]
 Move: TypeAlias = tuple[int, int] | None
 """Add sign·ψ^power(Q), or for None, double."""
 
@@ -41,6 +39,8 @@ class CurveSpec:
     """The c₁, c₂ … of λ = n + c₁·q + c₂·q² + …, which r divides."""
     untwist: int
     """With t = w to this power, (x, y) on the twist is (x/t², y/t³) on the curve."""
+    convention: int
+    """What arkworks and snarkjs call the pairing is e to this power."""
 
     @cached_property
     def q(self) -> int:
@@ -50,8 +50,28 @@ class CurveSpec:
     def r(self) -> int:
         return int(self.library.curve_order)
 
+    def element(self, coordinates: Sequence[int]) -> Element:
+        return self.fq2(coordinates) if coordinates[1:] else self.library.FQ(coordinates[0])
+
+    def point(self, coordinates: Sequence[int], sign: int = 1) -> tuple[Element, Element]:
+        half = len(coordinates) // 2
+        return self.element(coordinates[:half]), self.element(coordinates[half:]) * sign
+
+    def generator(self, degree: int) -> tuple[Element, Element]:
+        x, y = self.library.normalize(self.library.G1 if degree == 1 else self.library.G2)
+        return x, y
+
+    def b(self, degree: int) -> Element:
+        """Of y² = x³ + b, for the curve or the twist."""
+        return self.library.b if degree == 1 else self.library.b2
+
     def fq2(self, coordinates: Sequence[int]) -> Fq2:
         return self.library.FQ2([*coordinates])
+
+    def ratio(self, a: Fq2, b: Fq2) -> Fq2:
+        """Many times quicker than py_ecc's division."""
+        real, imaginary = b.coeffs
+        return a * self.fq2([real, -imaginary]) * pow(real**2 + imaginary**2, -1, self.q)
 
     def fq12(self, value: int | Fq2) -> Fq12:
         real, imaginary = (value, 0) if isinstance(value, int) else value.coeffs
@@ -96,29 +116,17 @@ class CurveSpec:
             result *= result * products[sum((digit >> bit & 1) << i for i, digit in enumerate(digits))]
         return result
 
-    def off_curve(self, x: Any, y: Any) -> list[int]:
-        """The coordinates of y² − x³ − b, for the curve or the twist."""
-        if isinstance(x, int):
-            return [(y * y - x**3 - self.library.b.n) % self.q]
-        return [*(y * y - x * x * x - self.library.b2).coeffs]
-
     def random(self, count: int) -> list[int]:
         return [secrets.randbelow(self.q) for _ in range(count)]
 
-    def random_g1(self) -> G1:
-        """Any point of the curve. q is 3 modulo 4."""
+    def random_point(self, b: Element, a: Element | None = None) -> list[int]:
+        """Any point of y² = x³ + ax + b, and so on the twist nearly never one of G2. q is 3 modulo 4."""
         while True:
-            [x], sign = self.random(1), secrets.choice([1, -1])
-            y = sign * pow(x**3 + self.library.b.n, (self.q + 1) // 4, self.q) % self.q
-            if not any(self.off_curve(x, y)):
-                return x, y
-
-    def random_g2(self) -> G2:
-        """Any point of the twist, and so nearly never one of G2."""
-        while True:
-            x = self.fq2(self.random(2))
-            if y := self.root(x * x * x + self.library.b2, 2):
-                return x, y * secrets.choice([1, -1])
+            x = self.element(self.random(len(flat(b))))
+            square = x * x * x + (a or b * 0) * x + b
+            y = self.root(square, 2) if flat(b)[1:] else square ** ((self.q + 1) // 4)
+            if y is not None and y * y == square:
+                return [*flat(x, y * secrets.choice([1, -1]))]
 
     def root(self, value: Fq2, degree: int) -> Fq2 | None:
         """For a degree with no prime factor but 2 and 3."""
@@ -152,7 +160,7 @@ class CurveSpec:
         steps[-1][0].extend((sign, power) for power, sign in enumerate(self.frobenius_signs[:-1], start=1))
         return steps
 
-    def miller(self, p: G1, q: G2) -> Fq12:
+    def miller(self, p: Sequence[int], q: Sequence[int]) -> Fq12:
         return self.walked(PointWalk(self, p, q))
 
     def walked(self, *walks: PointWalk) -> Fq12:
@@ -171,17 +179,37 @@ class CurveSpec:
             value *= signed(self.frobenius(d, power), sign)
         return value
 
-    def difference(self, a: G1, b: G1) -> G1 | None:
-        return self.combination([(a, 1), ((b[0], -b[1] % self.q), 1)])
+    def combination(self, terms: Sequence[tuple[Sequence[int] | None, int]]) -> tuple[int, ...] | None:
+        """Of points of G1, or of G2, each with its scalar. None is the point at infinity."""
+        library, total = self.library, None
+        for x, y, scalar in ((*self.point(point), scalar) for point, scalar in terms if point):
+            multiple = library.multiply((x, y, x.one()), scalar % self.r)
+            total = library.add(total, multiple) if total else multiple
+        return None if not total or library.is_inf(total) else flat(*library.normalize(total))
 
-    def combination(self, terms: Sequence[tuple[G1 | None, int]]) -> G1 | None:
-        library, total = self.library, self.library.Z1
-        for point, scalar in terms:
-            if point:
-                total = library.add(
-                    total, library.multiply((*map(library.FQ, (*point, 1)),), scalar % self.r)
-                )
-        return None if library.is_inf(total) else (*(c.n for c in library.normalize(total)),)
+    def complete_sum(self, p: Projective, q: Projective) -> Projective:
+        """Renes, Costello and Batina's formulas, which hold for any two points of a curve of odd order."""
+        (x1, y1, z1), (x2, y2, z2), b3 = p, q, 3 * self.library.b.n
+        xx, xy, yz, xz = 3 * x1 * x2, x1 * y2 + x2 * y1, y1 * z2 + y2 * z1, (x1 * z2 + x2 * z1) * b3
+        plus, minus = y1 * y2 + b3 * z1 * z2, y1 * y2 - b3 * z1 * z2
+        return (*(c % self.q for c in (xy * minus - yz * xz, plus * minus + xx * xz, yz * plus + xx * xy)),)
+
+    def complete_double(self, p: Projective, times: int = 1) -> Projective:
+        for _ in range(times):
+            (x, y, z), b3 = p, 3 * self.library.b.n
+            minus = y * y - 3 * b3 * z * z
+            p = 2 * x * y * minus, minus * (y * y + b3 * z * z) + 8 * b3 * (y * z) ** 2, 8 * y**3 * z
+            p = (*(c % self.q for c in p),)
+        return p
+
+    def from_tower(self, coordinates: Sequence[int]) -> Fq12:
+        """From twelve numbers in the order of arkworks."""
+        parts = (self.fq12(self.fq2(coordinates[at : at + 2])) for at in range(0, 12, 2))
+        return sum((part * self.w**i for part, i in zip(parts, _TOWER, strict=True)), self.fq12(0))
+
+    def to_tower(self, value: Fq12) -> tuple[int, ...]:
+        parts = self.over_fq2(value)
+        return flat(*(parts[i] for i in _TOWER))
 
 
 class PointWalk:
@@ -190,24 +218,25 @@ class PointWalk:
     def __init__(
         self,
         curve: CurveSpec,
-        p: tuple[int, ...],
-        q: G2,
-        slope: Callable[[Fq2, Fq2], Fq2] | None = None,
+        p: Sequence[int],
+        q: Sequence[int],
+        slope: Callable[[Fq2, Fq2, Move], Fq2] | None = None,
         from_t: bool = False,
     ) -> None:
         """P may be projective. `slope` gives it from a rise and a run, where a hint stands for their ratio.
 
         A chord is drawn through the point that is added, or `from_t`. With the true slope that is one line.
         """
-        self._from_t = from_t
-        self._curve, self._p, self._q, self._t = curve, p, q, q
-        self._slope = slope or (lambda rise, run: rise / run)
+        self._curve, self._p, self._from_t = curve, p, from_t
+        self._q = self._t = curve.point(q)
+        self._slope = slope or (lambda rise, run, move: curve.ratio(rise, run))
 
     def line(self, move: Move) -> Fq12:
         """Times t³."""
         curve, (x, y) = self._curve, self._t
         other_x, other_y = curve.image(self._q, *move) if move else (x, y)
-        slope = self._slope(y - other_y, x - other_x) if move else self._slope(x * x * 3, y * 2)
+        rise, run = (y - other_y, x - other_x) if move else (x * x * 3, y * 2)
+        slope = self._slope(rise, run, move)
         offset = slope * x - y if self._from_t else slope * other_x - other_y
         new_x = slope * slope - x - other_x
         self._t = new_x, offset - slope * new_x
@@ -217,9 +246,22 @@ class PointWalk:
     def outside_g2(self) -> list[Fq2]:
         """After the loop, both are zero only if λ, with ψ for q, takes Q to infinity. Q is then in G2."""
         signs = self._curve.frobenius_signs
-        return [
-            a - b for a, b in zip(self._t, self._curve.image(self._q, -signs[-1], len(signs)), strict=True)
-        ]
+        return self._less(self._curve.image(self._q, -signs[-1], len(signs)))
+
+    def short_of(self, multiple: Sequence[int]) -> list[Fq2]:
+        """Walks a loop that has no Frobenius steps. Both are zero only if that is n·Q."""
+        for moves, _ in self._curve.steps:
+            for move in moves:
+                self.line(move)
+        return self._less(self._curve.point(multiple))
+
+    def _less(self, point: G2) -> list[Fq2]:
+        return [a - b for a, b in zip(self._t, point, strict=True)]
+
+
+def flat(*values: Element | int) -> tuple[int, ...]:
+    """Their coordinates over Fq."""
+    return (*(int(c) for value in values for c in getattr(value, "coeffs", [value])),)
 
 
 def signed_digits(value: int) -> list[int]:
@@ -265,8 +307,11 @@ def is_alike(a: Fq12, b: Fq12) -> bool:
     return not is_zero(product) and not any(product.coeffs[1::2])
 
 
+_TOWER = (0, 2, 4, 1, 3, 5)
 _X, _Y = -0xD201000000010000, 0x44E992B44A6909F1
 CURVES = {
-    "BLS12-381": CurveSpec("BLS12-381", optimized_bls12_381, _X, 1, -_X, (1,), 1),
-    "BN254": CurveSpec("BN254", optimized_bn128, _Y, 9, 6 * _Y + 2, (1, -1, 1), -1),
+    "BLS12-381": CurveSpec("BLS12-381", optimized_bls12_381, _X, 1, -_X, (1,), 1, -3),
+    "BN254": CurveSpec(
+        "BN254", optimized_bn128, _Y, 9, 6 * _Y + 2, (1, -1, 1), -1, 2 * _Y * (6 * _Y**2 + 3 * _Y + 1)
+    ),
 }

@@ -14,7 +14,7 @@ from zkscript.cli.options import DESTINATION, Parsed, curve_option, format_optio
 from zkscript.cli.origins import ledger_of
 from zkscript.cli.output import note, progress, show_json, show_rows, warn
 from zkscript.cli.summary import costs, costs_line, summary, summary_rows
-from zkscript.cli.terms import TermOptions, term_options
+from zkscript.cli.terms import TermOptions, scheme_option, term_options
 from zkscript.documents import write_verifier
 from zkscript.errors import InputError, about
 from zkscript.formats.coin_files import CoinFile, GivenCoin, parse_given_coin
@@ -26,16 +26,11 @@ from zkscript.lock.risks import refuse_weak
 from zkscript.lock.tree import Lock
 from zkscript.lock.verifier import Verifier, candidates
 from zkscript.pairing import Method
-from zkscript.schemes.registry import SCHEMES
 
 
 @click.command("gen-verifier")
 @click.argument("key_path", metavar="[KEY | LOCK]", required=False)
-@click.option(
-    "--scheme",
-    type=click.Choice(list(SCHEMES), case_sensitive=False),
-    help="What the lock asks for. A key tells its own scheme. For the others, KEY is that scheme's JSON.",
-)
+@scheme_option
 @click.option(
     "--threshold",
     type=Parsed("size", parse_size),

@@ -32,7 +32,12 @@ def _or_none(parse: Callable[[str], T]) -> Callable[[str], T | Literal["none"]]:
     return lambda text: NONE if text.strip().lower() == NONE else parse(text)
 
 
-_TERM_OPTIONS = (
+scheme_option = click.option(
+    "--scheme",
+    type=click.Choice(list(SCHEMES), case_sensitive=False),
+    help="What the lock asks for. A key tells its own scheme. For the others, KEY is that scheme's JSON.",
+)
+_STATEMENT_OPTIONS = (
     click.option(
         "--input",
         "inputs",
@@ -81,6 +86,8 @@ _TERM_OPTIONS = (
         help="drand: the round whose beacon opens the lock.",
     ),
     click.option("--condition", metavar="HEX", help="drand: your own script, to run on the randomness."),
+)
+_GUARD_OPTIONS = (
     click.option(
         "--payee",
         type=Parsed("address", _or_none(parse_address)),
@@ -160,7 +167,7 @@ class TermOptions:
         return found
 
 
-def term_options(command: Callable[..., None]) -> Callable[..., None]:
+def term_options(command: Callable[..., None], guards: bool = True) -> Callable[..., None]:
     """Adds terms, which also takes the command's format and curve, if it has those."""
 
     @wraps(command)
@@ -171,6 +178,10 @@ def term_options(command: Callable[..., None]) -> Callable[..., None]:
         command(terms=TermOptions(**terms), **options)
 
     decorated: Callable[..., None] = gathered
-    for option in reversed(_TERM_OPTIONS):
+    for option in reversed(_STATEMENT_OPTIONS + _GUARD_OPTIONS * guards):
         decorated = option(decorated)
     return decorated
+
+
+def statement_options(command: Callable[..., None]) -> Callable[..., None]:
+    return term_options(command, guards=False)

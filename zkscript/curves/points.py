@@ -26,6 +26,10 @@ class Point(Generic[F]):
     def is_known(self) -> bool:
         return self.x.is_known() and self.y.is_known()
 
+    def integers(self) -> tuple[int, ...]:
+        """Of a known point: x, then y."""
+        return (*map(int, (*self.x.integers(), *self.y.integers())),)
+
     def has_larger_y(self) -> bool:
         """Whether y > −y as integers, comparing c1 first in Fq2."""
         return self.y.integers()[::-1] > (-self.y).integers()[::-1]

@@ -3,36 +3,34 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from zkscript.certify.demands import NeedsProof, PlainKey, Point
+from zkscript.certify.demands import PlainCommitment, PlainKey
 from zkscript.circuits.inputs import Free, Source
-from zkscript.curves import G1, G2
 from zkscript.groth16.keys import VerificationKey
 from zkscript.groth16.public_values import Constant
 from zkscript.groth16.runs import OfRun, Sp1Run, claim_of
 
 
-def promised_proof(key: VerificationKey, sources: Sequence[Source]) -> NeedsProof | None:
-    """None for a key with commitments, or with α, β, γ or δ at infinity."""
-    if key.commitments or not (key.alpha and key.beta and key.gamma and key.delta):
+def plain_key(key: VerificationKey, sources: Sequence[Source]) -> PlainKey | None:
+    """None if its commitments are hashed with Keccak, or if α, β, γ or δ is at infinity."""
+    if key.commitment_hash == "keccak256" or not (key.alpha and key.beta and key.gamma and key.delta):
         return None
     numbered = enumerate((source.constant for source in sources), start=1)
-    plain = PlainKey(
+    return PlainKey(
         key.curve.name,
-        _plain(key.alpha),
-        _plain(key.beta),
-        _plain(key.gamma),
-        _plain(key.delta),
-        tuple(_plain(point) if point else None for point in key.ic),
+        key.alpha.integers(),
+        key.beta.integers(),
+        key.gamma.integers(),
+        key.delta.integers(),
+        tuple(point.integers() if point else None for point in key.ic),
+        tuple(
+            PlainCommitment(c.g.integers(), c.g_sigma_neg.integers(), c.committed) for c in key.commitments
+        ),
+        key.commitment_hash,
         tuple((number, value) for number, value in numbered if value is not None),
     )
-    return NeedsProof(plain, tuple(_name(source, key.curve.r) for source in sources))
 
 
-def _plain(point: G1 | G2) -> Point:
-    return (*map(int, (*point.x.integers(), *point.y.integers())),)
-
-
-def _name(source: Source, r: int) -> str:
+def source_name(source: Source, r: int) -> str:
     if source.constant is not None:
         return str(source.constant)
     if isinstance(source, Free) and source.width(r) >= r.bit_length():

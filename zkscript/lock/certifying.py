@@ -3,19 +3,24 @@
 from collections import Counter
 from itertools import chain, combinations, product
 
-from zkscript.certify.demands import Certificate, Demand, NeedsProof, PlainKey
+from zkscript.certify.demands import Certificate, Demand, NeedsWitness, Statements
 from zkscript.errors import InputError
+from zkscript.lock.condition import Condition
 from zkscript.lock.contracts import state_length
 from zkscript.lock.tree import Gate, Lock, conditions
 
 
-def keys_of(lock: Lock) -> list[PlainKey]:
+def witnesses(lock: Lock) -> list[NeedsWitness]:
     promises = (each for condition in conditions(lock) for each in condition.promises(False) or ())
-    return [*dict.fromkeys(each.key for each in promises if isinstance(each, NeedsProof))]
+    return [*dict.fromkeys(each for each in promises if isinstance(each, NeedsWitness))]
 
 
-def is_covered(lock: Lock) -> bool:
-    return all(condition.promises(False) is not None for condition in conditions(lock))
+def parts_of(lock: Lock) -> list[Statements]:
+    return [*dict.fromkeys(each.statements for each in witnesses(lock))]
+
+
+def uncovered(lock: Lock) -> Condition | None:
+    return next((condition for condition in conditions(lock) if condition.promises(False) is None), None)
 
 
 def require_as_described(certificate: Certificate, lock: Lock, is_first_release: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from zkscript.certify.demands import Difference
 from zkscript.curves import PlainCurve
 from zkscript.errors import InputError, about
 from zkscript.lock.statement import Statement
@@ -33,6 +34,11 @@ class Batchable(Statement):
     @abstractmethod
     def authority(self) -> object:
         """What a witness is checked against. Items for which this differs may have the same subject."""
+
+    @property
+    def chosen(self) -> list[int]:
+        """The public inputs that make up the subject, counted from 0."""
+        return []
 
     @abstractmethod
     def check_repeats(self, count: int) -> None:
@@ -95,15 +101,25 @@ class Distinct(Statement):
         subjects = [subject for subject, _ in runs]
         # Without this, one witness given several times would do.
         with context.machine.part("distinct items"):
-            for (i, a), (j, b) in combinations(enumerate(self.items), 2):
-                if a.authority == b.authority:
-                    check = f"{self.label(i)} and {self.label(j)} are for different {a.subject}"
-                    context.machine.require(is_zero(same_bytes(subjects[i], subjects[j])), check)
+            for i, j in self._rivals:
+                check = f"{self.label(i)} and {self.label(j)} are for different {self.items[i].subject}"
+                context.machine.require(is_zero(same_bytes(subjects[i], subjects[j])), check)
         context.require_all([equation for _, equations in runs for equation in equations])
 
     @property
     def members(self) -> Sequence[Statement]:
         return self.items
+
+    @property
+    def _rivals(self) -> list[tuple[int, int]]:
+        pairs = combinations(enumerate(self.items), 2)
+        return [(i, j) for (i, a), (j, b) in pairs if a.authority == b.authority]
+
+    @property
+    def differences(self) -> tuple[Difference, ...]:
+        return (
+            *(Difference(i + 1, j + 1, (*(n + 1 for n in self.items[i].chosen),)) for i, j in self._rivals),
+        )
 
     def _each(self, given: Given) -> Iterator[tuple[Batchable, Given]]:
         """The items share the facts of the spend."""

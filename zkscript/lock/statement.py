@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
+from zkscript.certify.demands import Demand, Difference, NeedsNextCoin, NeedsWitness, Plain
 from zkscript.curves import PlainCurve
 from zkscript.lock.condition import Condition
 from zkscript.pairing import Context
@@ -32,6 +33,27 @@ class Statement(Condition):
     def input_names(self) -> Sequence[str]:
         """What the circuit calls its public inputs, if that is known."""
         return ()
+
+    @property
+    def plain(self) -> Plain | None:
+        """As the certifier takes it, or None if that does not cover it."""
+        return None
+
+    @property
+    def plain_inputs(self) -> tuple[str, ...]:
+        """The source of each public input, in a certificate's words."""
+        return ()
+
+    @property
+    def differences(self) -> tuple[Difference, ...]:
+        """What the members must differ in."""
+        return ()
+
+    def promises(self, is_first_release: bool) -> tuple[Demand, ...] | None:
+        if len(plain := [each.plain for each in self.members if each.plain]) < len(self.members):
+            return None
+        witness = NeedsWitness((*plain,), (*(each.plain_inputs for each in self.members),), self.differences)
+        return (witness, NeedsNextCoin(self.fee_cap)) if self.is_step else (witness,)
 
     def stated(self, given: Given) -> dict[Fact, int]:
         """The facts for which the witness was made, as far as it says."""

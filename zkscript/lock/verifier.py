@@ -152,13 +152,13 @@ class Verifier:
     def is_certified(self) -> bool:
         """Whether it is another release's script, which this one would not make but can show to be right."""
         is_other = self.release != RELEASE and self._changed[:1] in (["locking_script"], ["threshold"])
-        if not is_other or not certifying.is_covered(self.lock):
+        if not is_other or certifying.uncovered(self.lock):
             return False
         from zkscript.certify.certificate import certify  # py_ecc takes a second to load
 
         limit = min(self.figures.longest_number, self.threshold or policy.MAX_NUMBER_BYTES)
         try:
-            certificate = certify(self.locking_script, certifying.keys_of(self.lock), limit)
+            certificate = certify(self.locking_script, certifying.parts_of(self.lock), limit)
             certifying.require_as_described(certificate, self.lock, self.is_first_release)
         except InputError:
             return False

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal, TypeAlias
 
+from zkscript.certify.demands import PlainSigners
 from zkscript.curves import BLS12_381, Curve
 from zkscript.errors import InputError
 from zkscript.lock.distinct import Batchable
@@ -85,6 +86,10 @@ class BlsStatement(Batchable):
             for i, message in enumerate(self.messages, start=1)
             if message == "spender"
         ]
+
+    @property
+    def plain(self) -> PlainSigners:
+        return PlainSigners((*(key.integers() for key in self.keys),), self.messages, self.tag)
 
     def require(self, context: Context) -> Data:
         signed = [

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
+from zkscript.certify.demands import PlainBeacon
 from zkscript.curves import BLS12_381, Curve
 from zkscript.curves.hashing import compressed
 from zkscript.errors import InputError
@@ -89,6 +90,12 @@ class DrandStatement(Statement):
     @property
     def weakness(self) -> str | None:
         return key_weakness([self.key])
+
+    @property
+    def plain(self) -> PlainBeacon | None:
+        """A condition is the user's own script."""
+        tag = NETWORK_SCHEMES[self.network_scheme].tag
+        return None if self.condition else PlainBeacon(self.key.integers(), tag, self.round, self.is_chained)
 
     def why_not(self, given: Given, check: str) -> str | None:
         if not check.endswith(HOLDS):

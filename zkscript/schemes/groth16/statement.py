@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
 
-from zkscript.certify.demands import Demand, NeedsNextCoin
+from zkscript.certify.demands import PlainKey
 from zkscript.circuits.keys import CircuitProof
 from zkscript.errors import InvalidProof
 from zkscript.example.keys import is_example
 from zkscript.groth16 import Proof, VerificationKey, require_proof
 from zkscript.groth16.keys import SELECTOR
 from zkscript.groth16.origins import other_constants, other_key
-from zkscript.groth16.promises import promised_proof
+from zkscript.groth16.promises import plain_key, source_name
 from zkscript.groth16.runs import ProgramRun, run_of
 from zkscript.groth16.shared_keys import SharedKeyUse, shared_use
 from zkscript.groth16.verifier import other_hash
@@ -76,10 +76,13 @@ class Groth16Statement(CircuitStatement):
         selector = cast(bytes, given.get(SELECTOR, b""))
         return other_key(self.key, selector) or other_constants(self.key, fixed, stated)
 
-    def promises(self, is_first_release: bool) -> tuple[Demand, ...] | None:
-        if not (proof := promised_proof(self.key, self.sources)):
-            return None
-        return (proof, NeedsNextCoin(self.fee_cap)) if self.is_step else (proof,)
+    @property
+    def plain(self) -> PlainKey | None:
+        return plain_key(self.key, self.sources)
+
+    @property
+    def plain_inputs(self) -> tuple[str, ...]:
+        return (*(source_name(source, self.curve.r) for source in self.sources),)
 
     def public_values(self, given: Given, sighash: bytes | None) -> str | None:
         return self.run.values.pattern(given, sighash) if self.run else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from zkscript.certify.demands import PlainOpening
 from zkscript.curves import BLS12_381, G1, G2, Combination, Curve, Term
 from zkscript.curves.affine import lift, to_affine
 from zkscript.curves.subgroup import Member
@@ -10,7 +11,7 @@ from zkscript.errors import InputError
 from zkscript.lock.statement import Statement
 from zkscript.pairing import Context, Equation, Pair
 from zkscript.pairing.product import supplied, supplied_g1
-from zkscript.schemes.pairing.statement import SPENDER
+from zkscript.schemes.pairing.statement import SPENDER, plain_point
 
 COMMITMENT, PROOF = "commitment", "proof"
 
@@ -84,6 +85,10 @@ class KzgStatement(Statement):
         if self.z != SPENDER or self.y != SPENDER:
             return []
         return ["z and y are both the spender's, so any opening of this commitment, ever published, will do"]
+
+    @property
+    def plain(self) -> PlainOpening:
+        return PlainOpening(self.tau.integers(), plain_point(self.commitment), self.z, self.y)
 
     def _shifted_tau(self, z: int) -> G2 | None:
         group = self.curve.g2

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal, TypeAlias
 
+from zkscript.certify.demands import PlainProduct, PointOrOpen
 from zkscript.curves import G1, G2, Curve, Point
 from zkscript.errors import InputError
 from zkscript.fields import Fq12
@@ -50,6 +51,13 @@ class PairingStatement(Statement):
     @property
     def demand(self) -> str:
         return "points that satisfy the pairing equation"
+
+    @property
+    def plain(self) -> PlainProduct:
+        value = (*map(int, self.value.integers()),) if self.value else None
+        return PlainProduct(
+            self.curve.name, (*((plain_point(p), plain_point(q)) for p, q in self.pairs),), value
+        )
 
     def write(self, context: Context) -> None:
         pairs = [
@@ -108,6 +116,10 @@ class PairingStatement(Statement):
         """Whether it is the pairing of the generators, up to sign."""
         generators = generators_pairing(self.curve)
         return value in (generators, generators.conjugate())
+
+
+def plain_point(point: G1 | G2 | Literal["spender"] | None) -> PointOrOpen:
+    return point.integers() if isinstance(point, Point) else point
 
 
 def _can_cancel(owed: Iterable[Iterable[object]], slots: tuple[Slot, ...]) -> bool:

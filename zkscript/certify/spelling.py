@@ -1,0 +1,162 @@
+"""Names for what is no polynomial modulo q: strings, their hashes, and scalars modulo r.
+
+A string is spelled as a symbol for each byte, so two that are spelled alike are equal in every run. A scalar
+has a mark modulo r. The specification builds its strings with the same few functions.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from zkscript.certify.evaluation import SPARE_BITS
+from zkscript.certify.graph import Route, Vertex, length
+from zkscript.certify.slots import Arithmetic, Slot, Slotted, fixed_length
+from zkscript.certify.sources import Sources
+from zkscript.certify.strings import Cut, Strings
+
+Spelled: TypeAlias = tuple[Hashable, ...]
+"""A known byte is its number. An item of the unlocking script, which may have any length, is one symbol."""
+SIGHASH: Spelled = (*(("sighash", i) for i in range(32)),)
+_LONGEST = 100_000
+
+
+def known_bytes(spelled: Spelled) -> bytes | None:
+    known = bytes(each for each in spelled if isinstance(each, int))
+    return known if len(known) == len(spelled) else None
+
+
+class _Scalar(NamedTuple):
+    mark: int
+    most: int
+    degree: int = 1
+
+
+class Spelling:
+    def __init__(
+        self,
+        way: Route,
+        text: Strings,
+        sources: Sources,
+        rules: Arithmetic,
+        evaluate: Callable[[Vertex], Slotted],
+    ) -> None:
+        self._way, self._text, self._sources, self._evaluate = way, text, sources, evaluate
+        self._named, self._q, self._r = rules.named, rules.q, sources.r
+        self._wholes: dict[Vertex, Spelled] = {}
+        self._scalars: dict[Vertex, _Scalar] = {}
+
+    def sha256(self, data: Spelled) -> Spelled:
+        if (known := known_bytes(data)) is not None:
+            return (*hashlib.sha256(known).digest(),)
+        return self.little_endian(self._named["sha256", data], 32)
+
+    def xor(self, a: Spelled, b: Spelled) -> Spelled:
+        return self.little_endian(self._named["xor", frozenset((a, b))], len(a))
+
+    def little_endian(self, name: Hashable, size: int) -> Spelled:
+        """The bytes of a number. One in [0, q) has its mark for a name."""
+        return (*((name, i) for i in range(size)),)
+
+    def big_endian(self, name: Hashable, size: int) -> Spelled:
+        return self.little_endian(name, size)[::-1]
+
+    def modulo_q(self, big_endian: Spelled) -> int:
+        return self._named["modulo q", big_endian]
+
+    def modulo_r(self, big_endian: Spelled) -> int:
+        return self._named["modulo r", big_endian] % self._r
+
+    def of_scalar(self, mark: int) -> int:
+        """The mark modulo q of the number in [0, r) that has this mark modulo r."""
+        return self._named["scalar", mark]
+
+    def __call__(self, node: Vertex) -> Spelled:
+        """It also shows that making the string stops no spend."""
+        spelled = self._spelled(self._text(node))
+        self._text.understand(node)
+        return spelled
+
+    def scalar(self, node: Vertex) -> int:
+        return self._scalar(node).mark
+
+    def most(self, node: Vertex) -> int | None:
+        """For a public input, or a number that the script reduces modulo r."""
+        is_reduced = node.op == "MOD" and node.args[1].number == self._r
+        return self._scalar(node).most if is_reduced else self._sources.most(node)
+
+    def leaf(self, node: Vertex) -> Slot | None:
+        if (most := self.most(node)) is not None:
+            return Slot(0, most, self.of_scalar(self.scalar(node)), 1)
+        if hashed := self._hashed(node):
+            return Slot(0, 256 ** len(hashed) - 1, self.modulo_q(hashed), 1)
+        return None
+
+    def _scalar(self, node: Vertex) -> _Scalar:
+        if node not in self._scalars:
+            scalar = self._scalars[node] = self._new_scalar(node)
+            node.require(not scalar.degree >> SPARE_BITS, "a degree is too high to test at random")
+            self._way.admit(node, scalar.most)
+            self._way.understood.add(node)
+        return self._scalars[node]
+
+    def _new_scalar(self, node: Vertex) -> _Scalar:
+        match node:
+            case Vertex(number=int(known)) if known >= 0:
+                return _Scalar(known % self._r, known, 0)
+            case Vertex("MOD", (operand, Vertex(number=self._r))):
+                return self._scalar(operand)._replace(most=self._r - 1)
+            case Vertex("MUL", operands):
+                a, b = map(self._scalar, operands)
+                return _Scalar(a.mark * b.mark % self._r, a.most * b.most, a.degree + b.degree)
+        if source := self._sources(node):
+            return _Scalar(self._named[node] % self._r, source.most)
+        node.require(hashed := self._hashed(node), "this scalar is not understood")
+        return _Scalar(self.modulo_r(hashed), 256 ** len(hashed) - 1)
+
+    def _hashed(self, node: Vertex) -> Spelled:
+        """The big-endian bytes of a number that is read from hashes."""
+        text = self._text.unsigned(node)
+        if not text or not all(isinstance(piece, Cut) and piece.base.op == "SHA256" for piece in text):
+            return ()
+        spelled = self._spelled(text)[::-1]
+        self._way.admit(node, 256 ** len(spelled) - 1)
+        self._text.understand(node)
+        return spelled
+
+    def _spelled(self, text: Sequence[bytes | Cut]) -> Spelled:
+        spelled: list[Hashable] = []
+        for piece in text:
+            if isinstance(piece, bytes):
+                spelled += piece
+            else:
+                base = piece.base
+                base.require(base.op != "ITEM" or piece == Cut(base), "this cut is not understood")
+                whole = self._wholes[base] = self._wholes.get(base) or self._whole(base)
+                spelled += whole[piece.start : piece.stop]
+                base.require(len(spelled) <= _LONGEST, "this string is too long")
+        return (*spelled,)
+
+    def _whole(self, node: Vertex) -> Spelled:
+        match node:
+            case Vertex("ITEM"):
+                return (node,)
+            case Vertex("SHA256", (data,)):
+                return (
+                    SIGHASH
+                    if self._sources.is_sighash(node)
+                    else self.sha256(self._spelled(self._text(data)))
+                )
+            case Vertex("XOR", operands, size=int()):
+                return self.xor(*(self._spelled(self._text(each)) for each in operands))
+            case Vertex("NUM2BIN", (number, _), size=int(size)) if size <= _LONGEST:
+                return self._of_number(number, size)
+            case Vertex("ADD") if fixed := fixed_length(self._evaluate(node)):
+                self._text.allow(node, fixed)
+                return self._of_number(node, fixed)
+        raise node.refusal("this string is not understood")
+
+    def _of_number(self, node: Vertex, size: int) -> Spelled:
+        value = self._evaluate(node)
+        fits = value.lo >= 0 and length(value.hi) <= size and value.slots.keys() == {0}
+        node.require(fits, "this number may not fit its bytes")
+        return self.little_endian(value.slots[0].mark if value.hi < self._q else node, size)
