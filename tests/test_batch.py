@@ -12,12 +12,14 @@ import regtest
 import zkscript
 from regtest.spending import Coin, spending_tx
 from unlock_builders.layout import lay_out
-from zkscript import InputError, InvalidProof, example
+from zkscript import InputError, InvalidProof, composing, example
 from zkscript.curves import BLS12_381, BN254, Point
 from zkscript.fields import Fq2
 from zkscript.fields.square_roots import sqrt
+from zkscript.lock import Part, generate
 from zkscript.pairing.context import point_values
 from zkscript.report.trapdoor import Trapdoor
+from zkscript.schemes.registry import parse_statement, statement_document
 from zkscript.transaction import Spend
 
 pytestmark = pytest.mark.xdist_group("batch")
@@ -93,6 +95,21 @@ def test_a_proof_counts_once(four, first, second):
     old, new = f"proof {first}", f"proof {second}"
     copy = {name.replace(old, new): value for name, value in pushes(*four).items() if name.startswith(old)}
     assert failure(*four, copy) == f"{old} and {new} are for different public inputs"
+
+
+@pytest.mark.long
+def test_items_that_fix_different_inputs_cannot_share_a_proof():
+    keys = Trapdoor(BN254, 2)
+    items = [{"inputs": [5, "free:8"]}, {"inputs": ["free:8", 7]}]
+    document = statement_document(composing.groth16(keys.key).condition) | {"batch": 2, "items": items}
+    verifier = generate(Part(parse_statement("groth16", document)), method="sampled")
+
+    def spend(*inputs):
+        return zkscript.unlock(verifier, [keys.prove(each) for each in inputs], inputs)
+
+    assert judge(verifier, spend([5, 9], [9, 7]))
+    with pytest.raises(InvalidProof, match="are for different public inputs"):
+        spend([5, 7], [5, 7])
 
 
 @pytest.mark.parametrize("other_zero", [b"\0", b"\x80"])

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 from zkscript.certify.demands import Difference
@@ -27,7 +28,7 @@ class Batchable(Statement):
     """What one witness is about and another under the same key is not, as a plural noun."""
 
     @abstractmethod
-    def require(self, context: Context) -> Data:
+    def require(self, context: Context, compared: Sequence[int] = ()) -> Data:
         """The check. Gives the subject of the witness, in bytes that are equal for equal subjects."""
 
     @property
@@ -35,9 +36,8 @@ class Batchable(Statement):
     def authority(self) -> object:
         """What a witness is checked against. Items for which this differs may have the same subject."""
 
-    @property
-    def chosen(self) -> list[int]:
-        """The public inputs that make up the subject, counted from 0."""
+    def compared(self, alike: Sequence["Batchable"]) -> list[int]:
+        """The public inputs, from 0, that make up the subject among these items of its authority."""
         return []
 
     @abstractmethod
@@ -97,7 +97,10 @@ class Distinct(Statement):
         )
 
     def write(self, context: Context) -> None:
-        runs = [run_scoped(context, self.prefix(i), item.require) for i, item in enumerate(self.items)]
+        runs = [
+            run_scoped(context, self.prefix(i), partial(item.require, compared=self._compared(item)))
+            for i, item in enumerate(self.items)
+        ]
         subjects = [subject for subject, _ in runs]
         # Without this, one witness given several times would do.
         with context.machine.part("distinct items"):
@@ -110,6 +113,9 @@ class Distinct(Statement):
     def members(self) -> Sequence[Statement]:
         return self.items
 
+    def _compared(self, item: Batchable) -> list[int]:
+        return item.compared([each for each in self.items if each.authority == item.authority])
+
     @property
     def _rivals(self) -> list[tuple[int, int]]:
         pairs = combinations(enumerate(self.items), 2)
@@ -118,7 +124,10 @@ class Distinct(Statement):
     @property
     def differences(self) -> tuple[Difference, ...]:
         return (
-            *(Difference(i + 1, j + 1, (*(n + 1 for n in self.items[i].chosen),)) for i, j in self._rivals),
+            *(
+                Difference(i + 1, j + 1, (*(n + 1 for n in self._compared(self.items[i])),))
+                for i, j in self._rivals
+            ),
         )
 
     def _each(self, given: Given) -> Iterator[tuple[Batchable, Given]]:

@@ -1,5 +1,6 @@
 """A lock that asks for a BLS signature, after draft-irtf-cfrg-bls-signature, on BLS12-381."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal, TypeAlias
@@ -91,7 +92,7 @@ class BlsStatement(Batchable):
     def plain(self) -> PlainSigners:
         return PlainSigners((*(key.integers() for key in self.keys),), self.messages, self.tag)
 
-    def require(self, context: Context) -> Data:
+    def require(self, context: Context, compared: Sequence[int] = ()) -> Data:
         signed = [
             Signed(key, self._message(context, i), is_fixed=isinstance(self.messages[i], bytes))
             for i, key in enumerate(self.keys)

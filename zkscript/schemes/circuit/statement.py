@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import add
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from zkscript.circuits.inputs import Free, Source
 from zkscript.circuits.keys import MAX_INPUTS, CircuitKey, CircuitProof
@@ -89,10 +89,21 @@ class CircuitStatement(Batchable):
     def input_names(self) -> Sequence[str]:
         return self.names
 
-    def require(self, context: Context) -> Data:
+    def require(self, context: Context, compared: Sequence[int] = ()) -> Data:
         inputs = self.require_proof(context)
         with context.machine.part("distinct items"):
-            return reduce(add, [to_little_endian(inputs[i], 32) for i in self.chosen] or [b""])
+            return reduce(add, [to_little_endian(inputs[i], 32) for i in compared] or [b""])
+
+    def compared(self, alike: Sequence[Batchable]) -> list[int]:
+        """Every item must compare the same ones, or a proof that fits two of them would count twice."""
+        items = cast(Sequence[CircuitStatement], alike)
+        if self.chosen and all(each.chosen == self.chosen for each in items):
+            return self.chosen
+        return [
+            i
+            for i, source in enumerate(self.sources)
+            if any(i in each.chosen or each.sources[i] != source for each in items)
+        ]
 
     def public_inputs(self, given: Given, sighash: bytes | None) -> list[int | None]:
         """The value that the lock gives each, or None for one that is left to the prover."""
