@@ -9,6 +9,7 @@ challenge c from those hashes, e(K, g) · Π e(cⁱ·Dᵢ, −σᵢ·g) = 1.
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
+from itertools import permutations, zip_longest
 
 from zkscript.certify.demands import PlainKey, Point
 from zkscript.certify.equations import Argument, InputSum, PairingClaim, PairingMethod
@@ -84,14 +85,17 @@ class Groth16Spec(Specified):
         return self.script.spelling.little_endian(self.script.evaluation.scalar(self._sum.inputs[number]), 32)
 
     def require_apart(self, other: Specified) -> tuple[int, ...]:
-        """One check must compare the same inputs of both."""
+        """One check must compare the same inputs of both, unless they are fixed at different values."""
         assert isinstance(other, Groth16Spec)
         known = [{*each._sum.inputs, *each._fixed} for each in (self, other)]
         pairs = {i: (self._bytes_of(i), other._bytes_of(i)) for i in sorted(known[0] & known[1])}
         for check, strings in self.script.strings_that_differ():
-            words = {each[at : at + 32] for each in strings for at in range(0, len(each), 32)}
-            numbers = (*(i for i, (a, b) in pairs.items() if a != b and {a, b} <= words),)
-            if numbers and strings == {sum((pairs[i][side] for i in numbers), ()) for side in (0, 1)}:
-                self.script.text.explain(check)
-                return numbers
-        raise self.script.refusal("no check says that two proofs are for different inputs")
+            words = [[each[at : at + 32] for at in range(0, len(each), 32)] for each in strings]
+            for a, b in permutations(words, 2):
+                numbers = [next((i for i in pairs if pairs[i] == each), 0) for each in zip_longest(a, b)]
+                if all(numbers):
+                    self.script.text.explain(check)
+                    return (*numbers,)
+        numbers = [i for i in self._fixed.keys() & other._fixed.keys() if self._fixed[i] != other._fixed[i]]
+        self.script.require(numbers, "no check says that two proofs are for different inputs")
+        return (*sorted(numbers),)
