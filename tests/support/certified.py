@@ -6,6 +6,11 @@ from functools import cache
 import zkscript
 from support.trapdoor import Trapdoor, g2
 from zkscript.certify.certificate import certify
+from zkscript.certify.lifting import lift
+from zkscript.certify.matching import Matcher
+from zkscript.certify.spec import CURVES
+from zkscript.certify.spend import SpendChecks
+from zkscript.certify.strings import Strings
 from zkscript.groth16.keys import Commitment
 from zkscript.lock.certifying import parts_of, require_as_described
 
@@ -31,3 +36,10 @@ def certified(verifier):
     certificate = certify(verifier.locking_script, parts_of(verifier.lock))
     require_as_described(certificate, verifier.lock, verifier.is_first_release)
     return certificate
+
+
+def matcher_for(script, curve):
+    """To hold a script with no branches to a specification of the test's own."""
+    [way] = lift(script, 10_000)
+    text = Strings(way)
+    return Matcher(way, text, SpendChecks(way, text), CURVES[curve.name])
