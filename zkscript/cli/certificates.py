@@ -103,7 +103,7 @@ def _sentence(demand: Demand) -> str:
         case NeedsPreimage(digest):
             return f"the SHA-256 preimage of {digest.hex()}"
         case NeedsHeight(height, is_alone):
-            return f"a height of {height} or more" + ", and no other input" * is_alone
+            return f"a block above height {height}" + ", and no other input" * is_alone
         case NeedsPayment(key_hash, satoshis):
             return f"a payment of {satoshis:,} satoshis to {_address(key_hash)}"
     fee = f", and by a fee of at most {demand.fee_cap:,} satoshis" if demand.fee_cap else ""
