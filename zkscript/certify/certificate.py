@@ -13,7 +13,7 @@ from zkscript.certify.demands import (
     Statements,
 )
 from zkscript.certify.equations import PairingMethod
-from zkscript.certify.graph import Route, Uncertified, Vertex
+from zkscript.certify.graph import Route, Uncertified, Vertex, size_required
 from zkscript.certify.lifting import lift
 from zkscript.certify.matching import Matcher
 from zkscript.certify.packed import ByPacked
@@ -81,6 +81,7 @@ def _witness(script: Matcher, statements: Statements) -> tuple[NeedsWitness, set
     items = [specified(method, each) for each in statements]
     method.require_all([claim for item in items for claim in item.claims])
     inputs = [[*item.finish().values()] for item in items]
+    script.finish()
     nodes = [each for own in inputs for each in own if isinstance(each, Vertex)]
     names = (*((*(_name(script, each, nodes) for each in own),) for own in inputs),)
     differences = [
@@ -106,7 +107,7 @@ def _method(script: Matcher) -> PairingMethod:
     """A guess, from the first check that only one method makes."""
     for check in script.way.open_checks():
         match check:
-            case Vertex("NUMEQUAL"):
+            case Vertex("NUMEQUAL") if not size_required(check):
                 return ByPacked(script)
             case Vertex("BOOLOR", (Vertex("BOOLOR"), _)):
                 return ByTower(script)

@@ -39,6 +39,19 @@ class PlainKey:
 
 
 @dataclass(frozen=True)
+class PlainPlonkKey:
+    curve: str
+    input_count: int
+    power: int
+    k1: int
+    k2: int
+    commitments: tuple[Point | None, ...]
+    """Qm, Ql, Qr, Qo, Qc, S1, S2 and S3."""
+    tau: Point | None
+    fixed: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
 class PlainProduct:
     """The pairings multiply to one, or to the value."""
 
@@ -80,7 +93,7 @@ class PlainBeacon:
     curve: str = "BLS12-381"
 
 
-Plain: TypeAlias = PlainKey | PlainProduct | PlainOpening | PlainSigners | PlainBeacon
+Plain: TypeAlias = PlainKey | PlainPlonkKey | PlainProduct | PlainOpening | PlainSigners | PlainBeacon
 Statements: TypeAlias = tuple[Plain, ...]
 """One statement, or the items of a batch."""
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from operator import and_, lshift, rshift, xor
 
 from zkscript.certify.graph import decode, encode, length
 
@@ -29,6 +30,12 @@ _OF_NUMBERS: dict[str, Callable[..., int]] = {
 }
 
 
+def _bitwise(data: bytes, operation: Callable[[int, int], int], other: int) -> bytes:
+    return (operation(int.from_bytes(data, "big"), other) & (1 << 8 * len(data)) - 1).to_bytes(
+        len(data), "big"
+    )
+
+
 def fold(op: str, args: Sequence[bytes]) -> bytes:
     """Raises ValueError or ZeroDivisionError where a node would stop the script."""
     if op in _OF_NUMBERS:
@@ -48,6 +55,10 @@ def fold(op: str, args: Sequence[bytes]) -> bytes:
             return a[decode(at) :]
         case "NUM2BIN", [a, size] if length(decode(a)) <= decode(size) <= LONGEST_STRING:
             return encode(decode(a), decode(size))
-        case "AND", [a, b] if len(a) == len(b):
-            return (int.from_bytes(a, "big") & int.from_bytes(b, "big")).to_bytes(len(a), "big")
+        case "AND" | "XOR", [a, b] if len(a) == len(b):
+            return _bitwise(a, and_ if op == "AND" else xor, int.from_bytes(b, "big"))
+        case "INVERT", [a]:
+            return _bitwise(a, xor, -1)
+        case "LSHIFT" | "RSHIFT", [a, by] if 0 <= decode(by) <= 8 * len(a):
+            return _bitwise(a, lshift if op == "LSHIFT" else rshift, decode(by))
     raise ValueError(op)

@@ -132,6 +132,15 @@ class Route:
         ]
 
 
+def size_required(check: Vertex) -> tuple[Vertex, int] | None:
+    """The item that this check holds to a size, and that size."""
+    match check:
+        case Vertex("NOT", (Vertex("SUB", args),)) | Vertex("NUMEQUAL", args) if args[0].op == "SIZE":
+            item, size = args[0].args[0], args[1].number or 0
+            return (item, size) if item.op == "ITEM" and size > 0 else None
+    return None
+
+
 def cone(
     roots: Iterable[Vertex], operands: Callable[[Vertex], Iterable[Vertex]] = lambda n: n.args
 ) -> list[Vertex]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from zkscript.certify.folding import LONGEST_STRING, fold
-from zkscript.certify.graph import NUMERIC, Route, Uncertified, Vertex, decode, encode
+from zkscript.certify.graph import NUMERIC, Route, Uncertified, Vertex, decode, encode, size_required
 from zkscript.certify.selectors import is_impossible
 
 MOST_BYTES, MOST_WAYS, MOST_ITEMS = 2_000_000, 64, 2_000
@@ -28,6 +28,7 @@ _NAMES = {
     0x7E: "CAT",
     0x80: "NUM2BIN",
     0x81: "BIN2NUM",
+    0x83: "INVERT",
     0x84: "AND",
     0x86: "XOR",
     0x87: "EQUAL",
@@ -38,6 +39,8 @@ _NAMES = {
     0x95: "MUL",
     0x96: "DIV",
     0x97: "MOD",
+    0x98: "LSHIFT",
+    0x99: "RSHIFT",
     0x9B: "BOOLOR",
     0x9C: "NUMEQUAL",
     0xA3: "MIN",
@@ -69,7 +72,9 @@ _SHUFFLES = {  # how many items it takes, and which of them it leaves, the lowes
 _OF_NUMBERS = {"NEGATE": 1, "NOT": 1, "WITHIN": 3} | dict.fromkeys(
     ["ADD", "SUB", "MUL", "DIV", "MOD", "BOOLOR", "NUMEQUAL", "MIN"], 2
 )
-_OF_STRINGS = {"SHA256": 1, "HASH160": 1, "CAT": 2, "AND": 2, "XOR": 2, "EQUAL": 2, "CHECKSIG": 2}
+_OF_STRINGS = {"SHA256": 1, "HASH160": 1, "INVERT": 1} | dict.fromkeys(
+    ["CAT", "AND", "XOR", "EQUAL", "CHECKSIG"], 2
+)
 _SYMMETRIC = {"ADD", "MUL", "AND", "EQUAL", "NUMEQUAL"}
 
 
@@ -205,6 +210,9 @@ class _Lifter:
         elif name == "SPLIT":
             value, at = self._take(2)
             stack += [self._node(side, value, self._number(at)) for side in ("LEFT", "RIGHT")]
+        elif name in ("LSHIFT", "RSHIFT"):
+            value, by = self._take(2)
+            stack.append(self._node(name, value, self._number(by)))
         elif name == "TOALTSTACK":
             self._alt += self._take(1)
         elif name == "FROMALTSTACK":
@@ -247,6 +255,10 @@ class _Lifter:
             self.way.checks.setdefault(condition, self.offset)
         else:
             self._require(condition.number, "this check fails for every spend")
+        if sized := size_required(condition):  # from here on, the item is a cut that has that size
+            item, cut = sized[0], self._node("LEFT", sized[0], self._constant(encode(sized[1])))
+            for stack in (self._stack, self._alt):
+                stack[:] = [cut if each is item else each for each in stack]
 
     def _number(self, node: Vertex) -> Vertex:
         if node.number is None:
@@ -305,6 +317,10 @@ def _size(op: str, args: tuple[Vertex, ...]) -> int | None:
             return size - at
         case "CAT", [int(a), int(b)], _:
             return a + b
-        case "XOR", [int(a), int(b)], _ if a == b:
+        case "XOR" | "AND", [int(a), int(b)], _ if a == b:
             return a
+        case "INVERT", [size], _:
+            return size
+        case "LSHIFT" | "RSHIFT", [int(size), _], int(by) if 0 <= by <= 8 * size:
+            return size
     return None

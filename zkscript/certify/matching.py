@@ -1,12 +1,13 @@
 """Follows a script along a specification that runs on marks, and finds each check that it calls for."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from zkscript.certify.bits import Bits, Marks
 from zkscript.certify.digits import Digits, Record
 from zkscript.certify.evaluation import Evaluation
 from zkscript.certify.graph import Route, Uncertified, Vertex
@@ -39,9 +40,10 @@ class Matcher:
         self.way, self.text, self.curve, self.rules = way, text, curve, Arithmetic(curve.q, None)
         self.sources = Sources(way, text, spend, curve.r)
         self.spelling = Spelling(way, text, self.sources, self.rules, lambda node: self.evaluation(node))
+        self.bits = Bits(text, self.spelling, self.rules.named)
         self.digits = Digits(way, text, self.spelling.most)
         self.evaluation: Evaluation = Evaluation(way, self.digits, self.rules, {}, self.spelling.leaf)
-        self._ranges = deque(self._range_checks(curve.q))
+        self._ranges = deque(self._range_checks(way.open_checks(), curve.q))
         if not self._ranges:
             raise way.unexplained(
                 f"no point of {curve.name} is checked here, and no other check is like this"
@@ -50,6 +52,7 @@ class Matcher:
         self._met: set[tuple[bool, frozenset[int]]] = set()
         self._holders: dict[int, Vertex] = {}
         self._unseen: list[tuple[int, Vertex]] = []
+        self._owed: list[tuple[Cut, Marks, str]] = []
         self._indexed = 0
         self._failure: Uncertified | None = None
 
@@ -84,11 +87,33 @@ class Matcher:
     def hint(self, degree: int, name: str) -> Element:
         return self.curve.element(self.hints(degree, name))
 
-    def bit(self, name: str) -> int:
-        """The next hint that a check holds to 0 or 1."""
-        found = [check.args[0] for check in self._range_checks(2) if check.items > self._taken]
-        self.require(found, f"{name} is not checked to be 0 or 1")
-        return int(self.evaluation.scalar(found[0]))
+    def number(self, stop: int, name: str) -> Vertex:
+        """The next hint that a check holds to [0, stop)."""
+        found = [check for check in self._range_checks(self.way.checks, stop) if check.items > self._taken]
+        self.require(found, f"{name} has no range check")
+        self._taken |= found[0].items
+        return found[0].args[0]
+
+    def string_equal_to(self, marks: Marks, name: str) -> Spelled:
+        """The next hint of that size. `finish` looks for its check, which may read later hints too."""
+        items = [item for item, (size, _) in self.text.sizes.items() if 8 * size == len(marks)]
+        items = [item for item in items if item not in self.way.users and item.items > self._taken]
+        self.require(items, f"no hint has the size of {name}")
+        item = min(items, key=lambda each: each.items)
+        self.text.take_sized(item, item)
+        self._owed.append((Cut(item, 0, len(marks) // 8), marks, name))
+        return self.spelling.of_text([self._owed[-1][0]])
+
+    def finish(self) -> None:
+        for hint, marks, name in self._owed:
+            for check in self.way.open_checks():
+                others = [each for each in check.args if self.text(each) != (hint,)]
+                if check.op == "EQUAL" and len(others) == 1:
+                    check.require(self.bits(others[0]) == marks, f"this does not check {name}")
+                    self.text.explain(check)
+                    break
+            else:
+                raise self.refusal(f"no check pins {name}")
 
     def data(self) -> Spelled:
         """The next string of the spender's that is hashed."""
@@ -113,6 +138,16 @@ class Matcher:
     def require_nonzero(self, values: Sequence[Element], name: str) -> None:
         """Not all of them."""
         self._find_check(False, flat(*values), name)
+
+    def require_zero_scalar(self, value: int, name: str) -> None:
+        """Modulo r."""
+        r = self.curve.r
+        for check in self.own_checks():
+            match check:
+                case Vertex("NOT", (Vertex("MOD", (_, modulus)) as tested,)) if modulus.number == r:
+                    if self.spelling.scalar(tested) in (value % r, -value % r):
+                        return self.way.account_for(check)
+        raise self.refusal(f"no check says that {name}")
 
     def divide(self, numerator: Element, denominator: Element, name: str) -> Element:
         """A hint, which the caller must keep from being 0/0."""
@@ -213,10 +248,10 @@ class Matcher:
             missing = self.refusal(f"no check says that {name}")
             raise failure if failure and failure.offset <= missing.offset else missing
 
-    def _range_checks(self, stop: int) -> list[Vertex]:
+    def _range_checks(self, among: Iterable[Vertex], stop: int) -> list[Vertex]:
         checks = [
             check
-            for check in self.way.open_checks()
+            for check in among
             if check.op == "WITHIN" and check.args[0].op == "NUM" and check.args[0].args[0].op == "ITEM"
             if [arg.number for arg in check.args[1:]] == [0, stop]
         ]

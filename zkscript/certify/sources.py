@@ -104,7 +104,10 @@ class Sources:
                 return ",".join([self._digest(inner, depth + 1)] * len(text))
             case (Cut(Vertex("ITEM") as item, 0, None),):
                 self._way.claim(item, digest)
-                return f"bytes{self._size_of(item)}"
+                return "bytes"
+            case (Cut(item, 0, int(size)),) if self._text.sizes.get(item, (0,))[0] == size:
+                self._text.take_sized(item, digest)
+                return f"bytes:{size}"
         forward = joined(*text)
         match forward[0] if len(forward) == 1 else backwards(text):
             case Cut(Vertex("NUM2BIN", (number, _), size=int(room)), 0, int(size)):
@@ -112,14 +115,3 @@ class Sources:
                 if fact and room > fact.most.bit_length() // 8:
                     return f"{fact.name}:u{8 * size}{'le' if len(forward) == 1 else 'be'}"
         raise digest.refusal("what is hashed here is not understood")
-
-    def _size_of(self, item: Vertex) -> str:
-        for check in self._way.checks:
-            match check:
-                case Vertex("NOT", (Vertex("SUB", (Vertex("SIZE", (of,)), Vertex(number=int(size)))),)) if (
-                    of is item
-                ):
-                    check.require(size > 0, "this size is not understood")
-                    self._text.explain(check)
-                    return f":{size}"
-        return ""

@@ -187,6 +187,13 @@ class CurveSpec:
             total = library.add(total, multiple) if total else multiple
         return None if not total or library.is_inf(total) else flat(*library.normalize(total))
 
+    @cached_property
+    def cube_roots(self) -> tuple[int, int]:
+        """The lesser λ of one modulo r, and β modulo q, with λ·(x, y) = (β·x, y) on G1."""
+        root = next(each for n in range(2, 99) if (each := pow(n, self.r // 3, self.r)) != 1)
+        root, generator = min(root, self.r - 1 - root), flat(*self.generator(1))
+        return root, (self.combination([(generator, root)]) or ())[0] * pow(generator[0], -1, self.q) % self.q
+
     def complete_sum(self, p: Projective, q: Projective) -> Projective:
         """Renes, Costello and Batina's formulas, which hold for any two points of a curve of odd order."""
         (x1, y1, z1), (x2, y2, z2), b3 = p, q, 3 * self.library.b.n

@@ -1,15 +1,15 @@
-"""Names for what is no polynomial modulo q: strings, their hashes, and scalars modulo r.
+"""Names for what is no polynomial modulo q: strings, their hashes, and the numbers that are read from those.
 
-A string is spelled as a symbol for each byte, so two that are spelled alike are equal in every run. A scalar
-has a mark modulo r. The specification builds its strings with the same few functions.
+A string is spelled as a symbol for each byte, so two that are spelled alike are equal in every run. The
+specification builds its strings with the same few functions.
 """
 
 import hashlib
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from zkscript.certify.evaluation import SPARE_BITS
 from zkscript.certify.graph import Route, Vertex, length
+from zkscript.certify.scalars import Scalar, Scalars
 from zkscript.certify.slots import Arithmetic, Slot, Slotted, fixed_length
 from zkscript.certify.sources import Sources
 from zkscript.certify.strings import Cut, Strings
@@ -25,12 +25,6 @@ def known_bytes(spelled: Spelled) -> bytes | None:
     return known if len(known) == len(spelled) else None
 
 
-class _Scalar(NamedTuple):
-    mark: int
-    most: int
-    degree: int = 1
-
-
 class Spelling:
     def __init__(
         self,
@@ -43,7 +37,7 @@ class Spelling:
         self._way, self._text, self._sources, self._evaluate = way, text, sources, evaluate
         self._named, self._q, self._r = rules.named, rules.q, sources.r
         self._wholes: dict[Vertex, Spelled] = {}
-        self._scalars: dict[Vertex, _Scalar] = {}
+        self.scalars = Scalars(way, sources.r, self._named.__getitem__, self._first_scalar)
 
     def sha256(self, data: Spelled) -> Spelled:
         if (known := known_bytes(data)) is not None:
@@ -72,62 +66,52 @@ class Spelling:
 
     def __call__(self, node: Vertex) -> Spelled:
         """It also shows that making the string stops no spend."""
-        spelled = self._spelled(self._text(node))
+        spelled = self.of_text(self._text(node))
         self._text.understand(node)
         return spelled
 
     def scalar(self, node: Vertex) -> int:
-        return self._scalar(node).mark
+        """Its mark modulo r."""
+        return self.scalars(node).mark
 
     def most(self, node: Vertex) -> int | None:
-        """For a public input, or a number that the script reduces modulo r."""
-        is_reduced = node.op == "MOD" and node.args[1].number == self._r
-        return self._scalar(node).most if is_reduced else self._sources.most(node)
+        """For a number whose bits may choose entries of a table."""
+        is_whole = self._first_scalar(node) or self.scalars.is_reduced(node)
+        return self.scalars(node).hi if is_whole else self.scalars.most(node)
 
     def leaf(self, node: Vertex) -> Slot | None:
-        if (most := self.most(node)) is not None:
-            return Slot(0, most, self.of_scalar(self.scalar(node)), 1)
+        if self._sources(node) or self.scalars.is_reduced(node):
+            return Slot(0, self.scalars(node).hi, self.of_scalar(self.scalar(node)), 1)
         if hashed := self._hashed(node):
             return Slot(0, 256 ** len(hashed) - 1, self.modulo_q(hashed), 1)
         return None
 
-    def _scalar(self, node: Vertex) -> _Scalar:
-        if node not in self._scalars:
-            scalar = self._scalars[node] = self._new_scalar(node)
-            node.require(not scalar.degree >> SPARE_BITS, "a degree is too high to test at random")
-            self._way.admit(node, scalar.most)
-            self._way.understood.add(node)
-        return self._scalars[node]
-
-    def _new_scalar(self, node: Vertex) -> _Scalar:
-        match node:
-            case Vertex(number=int(known)) if known >= 0:
-                return _Scalar(known % self._r, known, 0)
-            case Vertex("MOD", (operand, Vertex(number=self._r))):
-                return self._scalar(operand)._replace(most=self._r - 1)
-            case Vertex("MUL", operands):
-                a, b = map(self._scalar, operands)
-                return _Scalar(a.mark * b.mark % self._r, a.most * b.most, a.degree + b.degree)
+    def _first_scalar(self, node: Vertex) -> Scalar | None:
         if source := self._sources(node):
-            return _Scalar(self._named[node] % self._r, source.most)
-        node.require(hashed := self._hashed(node), "this scalar is not understood")
-        return _Scalar(self.modulo_r(hashed), 256 ** len(hashed) - 1)
+            return Scalar(self._named[node], 0, source.most)
+        hashed = self._hashed(node)
+        return Scalar(self.modulo_r(hashed), 0, 256 ** len(hashed) - 1) if hashed else None
 
     def _hashed(self, node: Vertex) -> Spelled:
-        """The big-endian bytes of a number that is read from hashes."""
+        """The big-endian bytes of a number that is read from hashes, which may be hints."""
         text = self._text.unsigned(node)
-        if not text or not all(isinstance(piece, Cut) and piece.base.op == "SHA256" for piece in text):
+        bases = {piece.base if isinstance(piece, Cut) and piece.size else None for piece in text}
+        if not text or not all(base and (base.op == "SHA256" or base in self._text.sizes) for base in bases):
             return ()
-        spelled = self._spelled(text)[::-1]
+        spelled = self.of_text(text)[::-1]
         self._way.admit(node, 256 ** len(spelled) - 1)
         self._text.understand(node)
         return spelled
 
-    def _spelled(self, text: Sequence[bytes | Cut]) -> Spelled:
+    def of_text(self, text: Sequence[bytes | Cut]) -> Spelled:
         spelled: list[Hashable] = []
         for piece in text:
             if isinstance(piece, bytes):
                 spelled += piece
+            elif piece.base in self._text.sizes and piece.size and piece.start >= 0:
+                spelled += self.little_endian(piece.base, self._text.sizes[piece.base][0])[
+                    piece.start : piece.stop
+                ]
             else:
                 base = piece.base
                 base.require(base.op != "ITEM" or piece == Cut(base), "this cut is not understood")
@@ -142,12 +126,10 @@ class Spelling:
                 return (node,)
             case Vertex("SHA256", (data,)):
                 return (
-                    SIGHASH
-                    if self._sources.is_sighash(node)
-                    else self.sha256(self._spelled(self._text(data)))
+                    SIGHASH if self._sources.is_sighash(node) else self.sha256(self.of_text(self._text(data)))
                 )
             case Vertex("XOR", operands, size=int()):
-                return self.xor(*(self._spelled(self._text(each)) for each in operands))
+                return self.xor(*(self.of_text(self._text(each)) for each in operands))
             case Vertex("NUM2BIN", (number, _), size=int(size)) if size <= _LONGEST:
                 return self._of_number(number, size)
             case Vertex("ADD") if fixed := fixed_length(self._evaluate(node)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from zkscript.certify.graph import Route, Vertex, cone
+from zkscript.certify.graph import Route, Vertex, cone, size_required
 
 _SHAPING = ("CONST", "CAT", "LEFT", "RIGHT")
 
@@ -59,6 +59,8 @@ class Strings:
     def __init__(self, way: Route) -> None:
         self._way, self._allowed = way, dict[Vertex, int]()
         self._texts: dict[Vertex, Text] = {}
+        self.sizes = {sized[0]: (sized[1], check) for check in way.checks if (sized := size_required(check))}
+        """The items that a check holds to a size, each with that size and that check."""
         for node in way.nodes.values():
             if node.op in _SHAPING:
                 self._texts[node] = self._text(node)
@@ -76,6 +78,12 @@ class Strings:
     def allow(self, item: Vertex, size: int) -> None:
         """An honest item has at least that many bytes, so it can be cut that far from either end."""
         self._allowed[item] = size
+
+    def take_sized(self, item: Vertex, user: Vertex) -> None:
+        size, check = self.sizes[item]
+        self._way.claim(item, user)
+        self.allow(item, size)
+        self.explain(check)
 
     def understand(self, *nodes: Vertex) -> None:
         """For nodes that a pattern has matched whole."""

@@ -20,6 +20,7 @@ from zkscript.certify.demands import (
     PlainBeacon,
     PlainKey,
     PlainOpening,
+    PlainPlonkKey,
     PlainProduct,
     PlainSigners,
     Statements,
@@ -28,6 +29,7 @@ from zkscript.transaction import Address
 
 _WITNESSES = {
     PlainKey: ("groth16", "a valid Groth16 proof under"),
+    PlainPlonkKey: ("plonk", "a valid PLONK proof under"),
     PlainProduct: ("pairing", "points that solve the pairing equation of"),
     PlainOpening: ("kzg", "a valid KZG opening under"),
     PlainSigners: ("bls", "a valid BLS signature under"),
@@ -81,10 +83,10 @@ def _subject(inputs: tuple[int, ...]) -> str:
 
 
 def _terms(statement: Plain, inputs: tuple[str, ...]) -> dict[str, str]:
+    numbered = {f"input {number}": each for number, each in enumerate(inputs, start=1)}
     match statement:
-        case PlainKey(commitments=commitments, commitment_hash=name):
-            terms = {f"input {number}": each for number, each in enumerate(inputs, start=1)}
-            return terms | ({"commitment hash": name} if commitments else {})
+        case PlainKey(commitments=[_, *_], commitment_hash=name):
+            return numbered | {"commitment hash": name}
         case PlainOpening(_, commitment, z, y):
             return {"commitment": OPEN if commitment == OPEN else "fixed", "z": str(z), "y": str(y)}
         case PlainSigners(_, messages, tag):
@@ -92,7 +94,7 @@ def _terms(statement: Plain, inputs: tuple[str, ...]) -> dict[str, str]:
             return {"tag": repr(tag)[2:-1], **{f"message {i}": each for i, each in enumerate(said, start=1)}}
         case PlainBeacon(round=number):
             return {"round": str(number)}
-    return {}
+    return numbered
 
 
 def _sentence(demand: Demand) -> str:

@@ -7,7 +7,7 @@ from itertools import cycle
 import click
 
 from zkscript import policy
-from zkscript.certify.demands import Certificate, PlainKey, Statements
+from zkscript.certify.demands import Certificate, PlainKey, PlainPlonkKey, Statements
 from zkscript.certify.lifting import MOST_BYTES
 from zkscript.cli import certificates
 from zkscript.cli.options import curve_option, format_option, json_option
@@ -109,9 +109,9 @@ def _require_covered(lock: Lock) -> None:
 
 def _subject(statements: Statements) -> Hashable:
     """What a KEY settles without its options."""
+    keys = (replace(each, commitment_hash="") if isinstance(each, PlainKey) else each for each in statements)
     return frozenset(
-        replace(each, fixed=(), commitment_hash="") if isinstance(each, PlainKey) else each
-        for each in statements
+        replace(each, fixed=()) if isinstance(each, PlainKey | PlainPlonkKey) else each for each in keys
     )
 
 

@@ -1,6 +1,5 @@
 """A key and its inputs' sources, as a certificate would state them."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from zkscript.certify.demands import PlainCommitment, PlainKey
@@ -10,11 +9,10 @@ from zkscript.groth16.public_values import Constant
 from zkscript.groth16.runs import OfRun, Sp1Run, claim_of
 
 
-def plain_key(key: VerificationKey, sources: Sequence[Source]) -> PlainKey | None:
-    """None if its commitments are hashed with Keccak, or if α, β, γ or δ is at infinity."""
-    if key.commitment_hash == "keccak256" or not (key.alpha and key.beta and key.gamma and key.delta):
+def plain_key(key: VerificationKey, fixed: tuple[tuple[int, int], ...]) -> PlainKey | None:
+    """None if α, β, γ or δ is at infinity."""
+    if not (key.alpha and key.beta and key.gamma and key.delta):
         return None
-    numbered = enumerate((source.constant for source in sources), start=1)
     return PlainKey(
         key.curve.name,
         key.alpha.integers(),
@@ -26,7 +24,7 @@ def plain_key(key: VerificationKey, sources: Sequence[Source]) -> PlainKey | Non
             PlainCommitment(c.g.integers(), c.g_sigma_neg.integers(), c.committed) for c in key.commitments
         ),
         key.commitment_hash,
-        tuple((number, value) for number, value in numbered if value is not None),
+        fixed,
     )
 
 

@@ -9,27 +9,27 @@ challenge c from those hashes, e(K, g) · Π e(cⁱ·Dᵢ, −σᵢ·g) = 1.
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
-from itertools import permutations, zip_longest
 
 from zkscript.certify.demands import PlainKey, Point
 from zkscript.certify.equations import Argument, InputSum, PairingClaim, PairingMethod
 from zkscript.certify.graph import Vertex, length
 from zkscript.certify.spelling import Spelled
 from zkscript.certify.statements import points
-from zkscript.certify.statements.base import Specified
+from zkscript.certify.statements.circuits import ProofSpec
 from zkscript.certify.statements.hashing import expand_message
+from zkscript.certify.statements.keccak import keccak256
 from zkscript.certify.sums import multiple_of
 
 
-class Groth16Spec(Specified):
+class Groth16Spec(ProofSpec):
     def __init__(self, method: PairingMethod, key: PlainKey) -> None:
-        super().__init__(method)
-        script, self._key, self._fixed = self.script, key, dict(key.fixed)
+        super().__init__(method, dict(key.fixed))
+        script, self._key = self.script, key
         self.authority = replace(key, fixed=())
         a, b, c = (points.on_curve(script, degree, name) for name, degree in (("A", 1), ("B", 2), ("C", 1)))
         beta, gamma, delta = (points.negated(script, each) for each in (key.beta, key.gamma, key.delta))
         base = self.curve.combination([(key.ic[number], value) for number, value in ((0, 1), *key.fixed)])
-        open_points = {i: point for i, point in enumerate(key.ic) if i and point and i not in self._fixed}
+        open_points = {i: point for i, point in enumerate(key.ic) if i and point and i not in self.fixed}
         self._sum = InputSum(base, open_points, gamma)
         pairs = [(Argument(a), Argument(b)), (Argument(c), Argument(delta, is_known=True))]
         self._commitments = [points.on_curve(script, 1, "a commitment") for _ in key.commitments]
@@ -53,49 +53,29 @@ class Groth16Spec(Specified):
 
     def finish(self) -> Mapping[int, Vertex | str]:
         script, key, spelling = self.script, self._key, self.script.spelling
+        self.inputs = self._sum.inputs
         count, hashes = len(key.ic) - len(key.commitments), list[Spelled]()
         for number, (point, commitment) in enumerate(
             zip(self._commitments, key.commitments, strict=True), count
         ):
             coordinates = [spelling.big_endian(c, length(self.curve.q)) for c in point]
-            message = sum((*coordinates, *(self._bytes_of(i)[::-1] for i in commitment.committed)), ())
+            message = sum((*coordinates, *(self.bytes_of(i)[::-1] for i in commitment.committed)), ())
             wanted = spelling.modulo_r(self._hash(message))
             node = self._sum.inputs.get(number)
             script.require(
                 node and spelling.scalar(node) == wanted, f"input {number} is not the commitment's hash"
             )
-            hashes.append(self._bytes_of(number)[::-1])
+            hashes.append(self.bytes_of(number)[::-1])
         for power, weight in enumerate(self._weights, start=1):
             challenge = spelling.modulo_r(expand_message(script, sum(hashes, ()), b"G16-BSB22", 48))
             is_power = spelling.scalar(weight) == pow(challenge, power, self.curve.r)
             weight.require(is_power, "a commitment is not multiplied by its power of the challenge")
-        return {i: self._sum.inputs.get(i) or str(self._fixed.get(i, "ignored")) for i in range(1, count)}
+        return self.named_inputs(count - 1)
 
     def _hash(self, message: Spelled) -> Spelled:
         if self._key.commitment_hash == "sha256":
             return self.script.spelling.sha256(message)
+        if self._key.commitment_hash == "keccak256":
+            return keccak256(self.script, message)
         self.script.require(self._key.commitment_hash == "default", "the commitments' hash is not understood")
         return expand_message(self.script, message, b"bsb22-commitment", 48)
-
-    def _bytes_of(self, number: int) -> Spelled:
-        """Of an input, little-endian."""
-        if number in self._fixed:
-            return (*self._fixed[number].to_bytes(32, "little"),)
-        self.script.require(number in self._sum.inputs, f"input {number} is hashed, but is in no sum")
-        return self.script.spelling.little_endian(self.script.evaluation.scalar(self._sum.inputs[number]), 32)
-
-    def require_apart(self, other: Specified) -> tuple[int, ...]:
-        """One check must compare the same inputs of both, unless they are fixed at different values."""
-        assert isinstance(other, Groth16Spec)
-        known = [{*each._sum.inputs, *each._fixed} for each in (self, other)]
-        pairs = {i: (self._bytes_of(i), other._bytes_of(i)) for i in sorted(known[0] & known[1])}
-        for check, strings in self.script.strings_that_differ():
-            words = [[each[at : at + 32] for at in range(0, len(each), 32)] for each in strings]
-            for a, b in permutations(words, 2):
-                numbers = [next((i for i in pairs if pairs[i] == each), 0) for each in zip_longest(a, b)]
-                if all(numbers):
-                    self.script.text.explain(check)
-                    return (*numbers,)
-        numbers = [i for i in self._fixed.keys() & other._fixed.keys() if self._fixed[i] != other._fixed[i]]
-        self.script.require(numbers, "no check says that two proofs are for different inputs")
-        return (*sorted(numbers),)

@@ -7,12 +7,13 @@ from py_ecc.bls.hash_to_curve import hash_to_G1, hash_to_G2
 from py_ecc.optimized_bls12_381 import constants
 from py_ecc.optimized_bls12_381.optimized_swu import iso_map_G1, iso_map_G2
 
+from zkscript.certify.chords import chord_sum
 from zkscript.certify.demands import Point
 from zkscript.certify.equations import PairingMethod
 from zkscript.certify.matching import Matcher
 from zkscript.certify.spec import CurveSpec, Element, flat
 from zkscript.certify.spelling import Spelled
-from zkscript.certify.statements.points import chord_sum, negated
+from zkscript.certify.statements.points import negated
 
 _MAPS: dict[int, tuple[Element, Element, Element]] = {
     1: (constants.ISO_11_A, constants.ISO_11_B, constants.ISO_11_Z),
@@ -73,7 +74,7 @@ def _mapped(script: Matcher, u: Element) -> Point:
     t = z * u * u
     script.require_nonzero([t * t + t], _EXCEPTIONAL)
     x = script.divide(-b * (t * t + t + t.one()), a * (t * t + t), "the map's x")
-    x += (t * x - x) * script.bit("the map's branch")
+    x += (t * x - x) * script.evaluation.scalar(script.number(2, "the map's branch"))
     y = script.hint(degree, "the map's y")
     script.require_zero(y * y - x * x * x - a * x - b, "the map's point is on its curve")
     script.require_zero(_sign(script, y) - _sign(script, u), "y has the sign of u")

@@ -46,12 +46,3 @@ def require_in_g1(script: Matcher, point: Point, name: str) -> list[Projective]:
         total = curve.complete_sum(total, root) if bit == "1" else total
     require_same(script, point, curve.complete_sum(total, root), f"{name} is in G1")
     return [root, total]
-
-
-def chord_sum(script: Matcher, p: Point, q: Point) -> Point:
-    """On any curve y² = x³ + ax + b. The script stops at equal or opposite points."""
-    (x1, y1), (x2, y2) = script.curve.point(p), script.curve.point(q)
-    script.require_nonzero([x1 - x2], "a chord is not vertical")
-    slope = script.divide(y1 - y2, x1 - x2, "a chord's slope")
-    x = slope * slope - x1 - x2
-    return flat(x, slope * (x1 - x) - y1)

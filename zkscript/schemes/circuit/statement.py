@@ -11,6 +11,7 @@ from zkscript.circuits.inputs import Free, Source
 from zkscript.circuits.keys import MAX_INPUTS, CircuitKey, CircuitProof
 from zkscript.curves import Curve
 from zkscript.errors import InputError, InvalidProof
+from zkscript.groth16.promises import source_name
 from zkscript.lock.distinct import Batchable
 from zkscript.pairing import Context
 from zkscript.pairing.context import Given
@@ -88,6 +89,16 @@ class CircuitStatement(Batchable):
     @property
     def input_names(self) -> Sequence[str]:
         return self.names
+
+    @property
+    def fixed(self) -> tuple[tuple[int, int], ...]:
+        """The inputs that the lock fixes, from 1, with their values."""
+        numbered = enumerate((source.constant for source in self.sources), start=1)
+        return (*((number, value) for number, value in numbered if value is not None),)
+
+    @property
+    def plain_inputs(self) -> tuple[str, ...]:
+        return (*(source_name(source, self.curve.r) for source in self.sources),)
 
     def require(self, context: Context, compared: Sequence[int] = ()) -> Data:
         inputs = self.require_proof(context)

@@ -12,7 +12,7 @@ from zkscript.example.keys import is_example
 from zkscript.groth16 import Proof, VerificationKey, require_proof
 from zkscript.groth16.keys import SELECTOR
 from zkscript.groth16.origins import other_constants, other_key
-from zkscript.groth16.promises import plain_key, source_name
+from zkscript.groth16.promises import plain_key
 from zkscript.groth16.runs import ProgramRun, run_of
 from zkscript.groth16.shared_keys import SharedKeyUse, shared_use
 from zkscript.groth16.verifier import other_hash
@@ -78,11 +78,7 @@ class Groth16Statement(CircuitStatement):
 
     @property
     def plain(self) -> PlainKey | None:
-        return plain_key(self.key, self.sources)
-
-    @property
-    def plain_inputs(self) -> tuple[str, ...]:
-        return (*(source_name(source, self.curve.r) for source in self.sources),)
+        return plain_key(self.key, self.fixed)
 
     def public_values(self, given: Given, sighash: bytes | None) -> str | None:
         return self.run.values.pattern(given, sighash) if self.run else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from zkscript.certify.demands import PlainPlonkKey
 from zkscript.circuits.inputs import Free
 from zkscript.pairing import Context
 from zkscript.schemes.circuit.statement import CircuitStatement
@@ -23,6 +24,14 @@ class PlonkStatement(CircuitStatement):
             inputs = [source.write(context, i) for i, source in enumerate(self.sources)]
         require_proof(context, self.key, inputs)
         return inputs
+
+    @property
+    def plain(self) -> PlainPlonkKey:
+        key, points = self.key, (*(each.integers() if each else None for each in self.key.commitments),)
+        tau = key.tau.integers() if key.tau else None
+        return PlainPlonkKey(
+            key.curve.name, key.input_count, key.power, key.k1, key.k2, points, tau, self.fixed
+        )
 
     @cached_property
     def weakness(self) -> str | None:
