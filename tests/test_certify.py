@@ -2,25 +2,31 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from operator import and_
+from random import Random
 
 import pytest
 from py_ecc import optimized_bls12_381, optimized_bn128
 from py_ecc.secp256k1 import secp256k1
 from support.cases import LONG
-from support.certified import matcher_for
+from support.certified import certified, matcher_for
 
 from zkscript import composing
 from zkscript.certify import binding, spec
 from zkscript.certify.certificate import certify
 from zkscript.certify.demands import NeedsPreimage
+from zkscript.certify.digits import Digits
 from zkscript.certify.evaluation import Evaluation
-from zkscript.certify.graph import Uncertified
+from zkscript.certify.folding import fold
+from zkscript.certify.graph import Uncertified, encode
 from zkscript.certify.lifting import lift
 from zkscript.certify.polynomials import Expansion, Exponents
 from zkscript.certify.slots import Arithmetic, Grid, Slot, Spill, number
-from zkscript.certify.statements import points
+from zkscript.certify.statements import keccak, points
+from zkscript.certify.strings import Strings
 from zkscript.curves import BN254
 from zkscript.lock import generate
+from zkscript.script import on_bitcoinx
 from zkscript.script import opcodes as op
 from zkscript.transaction import Address
 from zkscript.transaction.reading import Reading
@@ -51,6 +57,13 @@ def test_a_payment_needs_its_guards(monkeypatch, left_out, reason):
         ("63{}", "still open"),
         ("00{}", "fails for every spend"),
         ("6368" * 7 + "{}", "more than 64 ways"),
+        pytest.param(op.push(1 << 79_000).hex() + "769575{}", "longer than 10,000", id="a long constant"),
+        pytest.param(
+            "0340420f8075".join(op.push(n).hex() for n in range(1, 200)) + "{}",
+            "too much memory",
+            id="memory",
+        ),
+        pytest.param("7669" * 2 + "8b7669" * 12_000 + "{}", "over 12,000 checks", id="checks"),
     ],
 )
 def test_what_is_not_understood_is_refused_at_its_byte(script, reason):
@@ -58,6 +71,51 @@ def test_what_is_not_understood_is_refused_at_its_byte(script, reason):
     assert certify(code, []).ways == ((NeedsPreimage(bytes(range(32))),),)
     with pytest.raises(Uncertified, match=rf"byte \d+: .*{reason}"):
         certify(bytes.fromhex(script.format(code.hex())), [])
+
+
+def test_a_way_binds_one_signature_hash():
+    """A CODESEPARATOR makes a second one differ, and a script could tell the two apart."""
+    code = generate(SECRET & composing.after(900)).locking_script
+    with pytest.raises(Uncertified, match="bound twice"):
+        certify(code + op.VERIFY + code, [])
+
+
+def test_no_check_on_the_transaction_goes_unlisted(monkeypatch):
+    monkeypatch.setattr(Reading, "require_height", lambda *_: None)
+    with pytest.raises(Uncertified, match="no demand needs this check"):
+        certify(generate(SECRET & composing.after(900)).locking_script, [])
+
+
+def test_a_long_choice_of_branches_is_followed():
+    branches = [composing.sha256(bytes([n]) * 32) for n in range(12)]
+    assert len(certified(generate(composing.at_least(11, *branches))).ways) == 12
+
+
+def test_a_file_cannot_raise_the_limit_on_numbers():
+    made = generate(SECRET)
+    for bits, is_confirmed in ((30_000, True), (79_000, False)):
+        code = op.push(1 << bits) + op.DUP + op.MUL + op.DROP + made.locking_script
+        figures, listing = replace(made.figures, longest_number=50_000), replace(made.listing, code=code)
+        later = replace(made, listing=listing, figures=figures, threshold=50_000, release="9.0.0")
+        assert later.is_confirmed == is_confirmed
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_bitwise_opcodes_are_folded_as_bitcoinx_runs_them(seed):
+    random = Random(seed)
+    a, b, by = random.randbytes(5), random.randbytes(5), encode(random.randrange(41))
+    cases = {"AND": [a, b], "XOR": [a, b], "INVERT": [a], "LSHIFT": [a, by], "RSHIFT": [a, by]}
+    for name, args in cases.items():
+        lock = getattr(op, name) + op.push(fold(name, args)) + op.EQUAL
+        assert on_bitcoinx.run(lock, b"".join(map(op.push, args))).error is None
+
+
+def test_the_specification_is_keccak():
+    message = b"abc"
+    state = (message + b"\1").ljust(135, b"\0") + b"\x80".ljust(65, b"\0")
+    bits = keccak.permuted([int(bit) for byte in state for bit in f"{byte:08b}"], and_)
+    digest = int("".join(map(str, bits[:256])), 2)
+    assert digest == 0x4E03657AEA45A94FC7D47BA826C8D667C0D1E6E33A64A036EC44F58FA12D6C45
 
 
 def test_another_releases_script_is_confirmed_by_its_certificate():
@@ -103,6 +161,14 @@ def test_a_wide_slot_is_no_constant_although_its_number_is():
     x, one = rules.free(0, 99), rules.free(-50, 50)
     product = rules.multiply(number({0: x}), number({0: one}, (1, 1)))
     assert product.slots[0].mark == x.mark * one.mark % BN254.q
+
+
+def test_an_index_from_the_end_of_a_string_is_refused():
+    index = op.SIZE + op.push(2) + op.SUB + op.SPLIT + op.NIP + op.push(1) + op.SPLIT + op.DROP + op.BIN2NUM
+    [way] = lift(op.push(70_000) + op.ADD + index + op.PICK, 100)
+    [lookup] = way.checks
+    with pytest.raises(Uncertified, match="no fixed length"):
+        Digits(way, Strings(way), lambda node: 255 if node.op == "NUM" else None).lookup(lookup)
 
 
 def test_no_carry_may_depend_on_a_challenge():

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 from scheme_cases import drand_info, kzg_statement, lock, pairing_value, public_key
+from support import plonk
 from support.cases import EXHAUSTIVE, LONG
 from support.certified import certified, key_with_commitments, trapdoor, verifier_for
 from support.released import FOLDER, unpack
@@ -116,15 +117,50 @@ def test_each_scheme_is_certified(name, form):
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(
     ("curve", "committed", "hash_name", "source"),
-    [(BLS12_381, [(1,)], "default", 5), (BN254, [(), (1, 2)], "sha256", "free:8")],
-    ids=["single", "double"],
+    [
+        (BLS12_381, [(1,)], "default", 5),
+        (BN254, [(), (1, 2)], "sha256", "free:8"),
+        (BN254, [(1,)], "keccak256", 5),
+    ],
+    ids=["single", "double", "keccak"],
 )
 @LONG
-@pytest.mark.exhaustive_for("double", "default", "one-lane", "tower")
+@pytest.mark.exhaustive_for("double", "keccak", "default", "one-lane", "tower")
 def test_gnarks_commitments_are_certified(curve, committed, hash_name, source, form):
     key = key_with_commitments(curve, *committed, commitment_hash=hash_name)
     [[proof]] = certified(zkscript.gen_verifier(key, inputs={1: source}, allow_weak=True, **FORMS[form])).ways
     assert proof.inputs == ((str(source),),)
+
+
+@pytest.mark.parametrize(
+    ("folder", "inputs", "options"),
+    [
+        pytest.param("bn254/inputs-2", ("5", "transaction"), FORMS["sampled"], marks=LONG),
+        *(
+            pytest.param(*case, marks=EXHAUSTIVE)
+            for case in [
+                *(("bls12-381/inputs-2", ("free", "sha256"), each) for each in FORMS.values()),
+                ("bn254/inputs-0", (), FORMS["default"]),
+                ("bn254/inputs-2", ("state:1", "next-state:1"), FORMS["sampled"] | {"threshold": 100}),
+                ("bn254/inputs-2", ("transaction",) * 2, FORMS["tower"]),
+                ("bn254/inputs-2", ("free:8", "0"), FORMS["sampled"] | {"batch": 2}),
+                ("bn254/inputs-8", ("free", "7") * 4, FORMS["sampled"]),
+            ]
+        ),
+    ],
+    ids=lambda each: "-".join(map(str, each.values())) if isinstance(each, dict) else None,
+)
+def test_plonk_is_certified(folder, inputs, options):
+    key, sources = plonk.fixture(folder)[0], dict(enumerate(inputs, start=1))
+    [[proof, *_]] = certified(zkscript.gen_verifier(key, inputs=sources, allow_weak=True, **options)).ways
+    assert proof.inputs == (inputs,) * options.get("batch", 1)
+
+
+@EXHAUSTIVE
+def test_one_sampled_part_may_stand_twice():
+    proof = composing.groth16(trapdoor(BN254).key, inputs={1: 5})
+    tree = proof & composing.signed_by(ALICE) | proof & composing.signed_by(BOB)
+    assert len(certified(generate(tree, method="sampled")).witnesses) == 2
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -200,7 +236,7 @@ def test_every_source_is_named(method, sources):
         pytest.param(name, marks=LONG if name == "1/groth16-every-option" else EXHAUSTIVE)
         for path in sorted(FOLDER.glob("[12]/*.json.gz"))
         for name in [f"{path.parent.name}/{path.name.removesuffix('.json.gz')}"]
-        if not any(word in name for word in ("schnorr", "plonk", "formula", "equations"))
+        if not any(word in name for word in ("schnorr", "formula", "equations"))
     ],
 )
 def test_a_released_script_is_certified(name, tmp_path):

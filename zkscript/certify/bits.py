@@ -8,20 +8,19 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import xor
 from typing import TypeAlias
 
-from zkscript.certify.graph import Vertex, cone
+from zkscript.certify.graph import Allowance, Vertex, cone
 from zkscript.certify.spelling import Spelled, Spelling
 from zkscript.certify.strings import Cut, Strings
 
 Marks: TypeAlias = list[int]
 """Of a string's bits. As for a shift, each byte's highest comes first."""
-_BITWISE, _MOST_BITS = ("XOR", "AND", "INVERT", "LSHIFT", "RSHIFT"), 50_000_000
+_BITWISE = ("XOR", "AND", "INVERT", "LSHIFT", "RSHIFT")
 
 
 class Bits:
     def __init__(self, text: Strings, spelling: Spelling, named: Mapping[Hashable, int]) -> None:
-        self._text, self._spelling, self._named = text, spelling, named
+        self._text, self._spelling, self._named, self._allowance = text, spelling, named, Allowance()
         self._values: dict[Vertex, Marks] = {}
-        self._count = 0
 
     def of(self, spelled: Spelled) -> Marks:
         """For bytes that each have a symbol of their own."""
@@ -46,9 +45,8 @@ class Bits:
         return [piece.base for piece in pieces if piece.base.op in _BITWISE]
 
     def _joined(self, node: Vertex) -> Marks:
-        self._count += 8 * (node.size or 0)
         node.require(node.size is not None, "this string has no fixed length")
-        node.require(self._count <= _MOST_BITS, "its strings have too many bits to follow")
+        self._allowance.take(8 * 8 * (node.size or 0), node.offset)
         marks: Marks = []
         for piece in self._text(node):
             if isinstance(piece, Cut) and piece.base.op in _BITWISE:

@@ -48,14 +48,13 @@ def certify(script: bytes, parts: Sequence[Statements], limit: int = LONGEST_NUM
 def _demands(
     way: Route, text: Strings, spend: SpendChecks, parts: Sequence[Statements]
 ) -> tuple[Demand, ...]:
-    witnesses, stated = [], set[Vertex]()
+    witnesses, stated = [], set[str]()
     text.explain(*selections(way))
     while way.open_checks():
         witness, facts = _next_part(way, text, spend, parts)
         witnesses.append(witness)
         stated |= facts
-    for hint, (name, _) in spend.changes.items():
-        hint.require(hint in stated, f"the spender chooses {name}, and no proof is about it")
+    spend.require_stated(stated)
     text.require_all_understood()
     if not witnesses and not any(isinstance(each, NeedsSignature | NeedsPreimage) for each in spend.demands):
         raise Uncertified(max(way.checks.values(), default=0), "one way through the script is open to anyone")
@@ -64,7 +63,7 @@ def _demands(
 
 def _next_part(
     way: Route, text: Strings, spend: SpendChecks, parts: Sequence[Statements]
-) -> tuple[NeedsWitness, set[Vertex]]:
+) -> tuple[NeedsWitness, set[str]]:
     refusals = [way.unexplained("this check is not understood")] if not parts else []
     for statements in parts:
         try:
@@ -75,7 +74,7 @@ def _next_part(
     raise max(refusals, key=lambda refusal: refusal.offset)
 
 
-def _witness(script: Matcher, statements: Statements) -> tuple[NeedsWitness, set[Vertex]]:
+def _witness(script: Matcher, statements: Statements) -> tuple[NeedsWitness, set[str]]:
     """What the part demands, and the numbers of the spend that are in its inputs."""
     method = _method(script)
     items = [specified(method, each) for each in statements]
@@ -89,7 +88,7 @@ def _witness(script: Matcher, statements: Statements) -> tuple[NeedsWitness, set
         for (i, a), (j, b) in combinations(enumerate(items, start=1), 2)
         if a.authority == b.authority
     ]
-    facts = {fact for node in nodes for fact in script.sources.facts_in(node)}
+    facts = script.sources.facts_in(nodes)
     return NeedsWitness(statements, names, (*differences,), method.name, method.bad_challenges), facts
 
 

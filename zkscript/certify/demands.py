@@ -159,9 +159,14 @@ Demand: TypeAlias = NeedsWitness | NeedsSignature | NeedsPreimage | NeedsHeight 
 class Certificate:
     ways: tuple[tuple[Demand, ...], ...]
     longest_number: int
-    """In bytes, in any run that passes."""
+    """In bytes, in any run that passes with the least selector for its way."""
     state_length: int
 
     @property
     def witnesses(self) -> list[NeedsWitness]:
         return [each for way in self.ways for each in way if isinstance(each, NeedsWitness)]
+
+    @property
+    def bad_challenges(self) -> int:
+        """On the way that has the most."""
+        return max(sum(getattr(each, "bad_challenges", 0) for each in way) for way in self.ways)

@@ -72,6 +72,7 @@ class TableRead:
     bits: tuple[Bit, ...]
     entries: tuple[Vertex, ...]
     """Entry i is read when bit j is bit j of i."""
+    depths: tuple[int, ...]
     beneath: Vertex | None
     """What lies right under the last entry."""
 
@@ -100,7 +101,7 @@ class Digits:
             node.require(len({*bits}) == len(bits), "an index uses one bit twice")
             entries = (*(self._way.as_number(node.stack[depth]) for depth in depths),)
             beneath = map(self._way.as_number, node.stack[depths[-1] + 1 :][:1])
-            self._lookups[node] = TableRead(bits, entries, next(beneath, None))
+            self._lookups[node] = TableRead(bits, entries, (*depths,), next(beneath, None))
         return self._lookups[node]
 
     def records(self, lookups: Iterable[Vertex]) -> Iterator[Record]:
@@ -136,8 +137,9 @@ class Digits:
         match node.op == "BIN2NUM" and self._text(node.args[0]):
             case (Cut(base, start, stop),):
                 form = self._forms[base]
+                is_fixed = not start if stop is None else 0 <= start < stop
+                node.require(is_fixed, "a stream of indices has no fixed length")
                 piece = form if stop is None else form.cut(node, 8 * start, 8 * stop)
-                node.require(stop or not start, "a stream of indices has no fixed length")
                 node.require(
                     stop is None or length(piece.most) <= stop - start,
                     "an index may be negative",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -48,7 +48,7 @@ class Vertex:
     size: int | None = None
     """In bytes, where the operation itself fixes that."""
     items: int = 0
-    """Bit i is set if it depends on the ITEM that lies i deep in the unlocking script."""
+    """Bit i is set if it depends on the ITEM that lies i deep, other than through a table's entries."""
     stack: tuple[Vertex, ...] = ()
     """What a LOOKUP can reach, the top first."""
     offset: int = 0
@@ -63,17 +63,32 @@ class Vertex:
 
 
 @dataclass
+class Allowance:
+    """What may be spent, in bytes of memory or about as much work."""
+
+    left: int = 600_000_000
+
+    def take(self, amount: int, offset: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise Uncertified(offset, "following the script takes too much memory or time")
+
+
+@dataclass
 class Route:
     """One path through a script's branches."""
 
     script: bytes
     limit: int
     """The most bytes that a number may have."""
+    allowance: Allowance = field(default_factory=Allowance)
     checks: dict[Vertex, int] = field(default_factory=dict)
     """What must be true, and where it is required."""
     nodes: dict[tuple[object, ...], Vertex] = field(default_factory=dict)
-    seams: list[int] = field(default_factory=list)
-    """The offsets before which the script holds no constant."""
+    seams: dict[int, tuple[Vertex, ...]] = field(default_factory=dict)
+    """The offsets at which a part might start or end, each with the few entries reached by then."""
+    choices: dict[int, Sequence[int]] = field(default_factory=dict)
+    """For a selector, by its `items`: the values that its checks have not ruled out."""
     first_cut: int | None = None
     """Where a CODESEPARATOR first runs."""
     state_at: int | None = None
@@ -83,18 +98,17 @@ class Route:
     """The nodes that an analysis has shown not to stop an honest spend."""
     explained: set[Vertex] = field(default_factory=set)
     """The checks that some demand accounts for."""
-    users: dict[Vertex, Vertex] = field(default_factory=dict)
+    users: dict[Vertex, tuple[Vertex, Hashable]] = field(default_factory=dict)
 
     def admit(self, node: Vertex, *numbers: int) -> None:
         if (longest := max(map(length, numbers))) > self.limit:
             raise node.refusal(f"a number may be longer than {self.limit:,} bytes")
         self.longest = max(self.longest, longest)
 
-    def claim(self, item: Vertex, user: Vertex) -> None:
+    def claim(self, item: Vertex, user: Vertex, role: Hashable = None) -> None:
         """An item that had to serve twice would tie two things together that a certificate shows apart."""
-        user.require(
-            self.users.setdefault(item, user) is user, "one item of the unlocking script has two uses"
-        )
+        is_one = self.users.setdefault(item, (user, role)) == (user, role)
+        user.require(is_one, "one item of the unlocking script has two uses")
 
     def as_number(self, entry: Vertex) -> Vertex:
         """An item in a table stands for its number. That may be zero, so no rule takes its bytes."""
@@ -114,12 +128,12 @@ class Route:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """An analysis that ends in a refusal has accounted for no check and no item."""
-        before = {*self.explained}, {**self.users}
+        """An analysis that ends in a refusal has accounted for nothing."""
+        before = {*self.explained}, {*self.understood}, {**self.users}
         try:
             yield
         except Uncertified:
-            self.explained, self.users = before
+            self.explained, self.understood, self.users = before
             raise
 
     def range_of(self, number: Vertex) -> list[tuple[Vertex, int, int]]:

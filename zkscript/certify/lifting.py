@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from copy import copy
+from dataclasses import replace
 
 from zkscript.certify.folding import LONGEST_STRING, fold
 from zkscript.certify.graph import NUMERIC, Route, Uncertified, Vertex, decode, encode, size_required
 from zkscript.certify.selectors import is_impossible
 
-MOST_BYTES, MOST_WAYS, MOST_ITEMS = 2_000_000, 64, 2_000
-_MOST_CONSTANT_BYTES = 200_000_000
+MOST_BYTES, MOST_WAYS, MOST_ITEMS, MOST_CHECKS = 2_000_000, 64, 4_000, 12_000
+_MOST_CARRIED, _NODE_BYTES = 8, 100
 
 _NAMES = {
     0x63: "IF",
@@ -115,13 +116,24 @@ def lift(script: bytes, limit: int) -> list[Route]:
     return ways
 
 
+def lift_alone(script: bytes, start: int, last: int, limit: int) -> Route:
+    """The instructions at those offsets and between them, from an unknown stack."""
+    run = _Lifter(Route(script, limit))
+    for offset, opcode, data in instructions(script[start:]):
+        if start + offset > last:
+            break
+        if run.step(start + offset, opcode, data):
+            raise Uncertified(start + offset, "a branch inside a part is not understood")
+    return run.way
+
+
 class _Lifter:
     def __init__(self, way: Route) -> None:
         self.way, self.next, self.offset = way, 0, 0
         self._stack, self._alt = list[Vertex](), list[Vertex]()
         self._branches: list[tuple[bool, bool]] = []
         """For each open IF, whether its present half runs, and whether it has had its ELSE."""
-        self._items = self._constant_bytes = self._last_constant = 0
+        self._items = 0
         self._numbers: set[Vertex] = set()
         """The constants that have been admitted as numbers."""
 
@@ -132,6 +144,8 @@ class _Lifter:
         is_live = not self._branches or all(runs for runs, _ in self._branches)
         if not name and data is None and opcode not in _SHUFFLES:
             raise Uncertified(offset, f"opcode {opcode:#04x} is not understood")
+        if is_live and not self._alt and len(self._stack) <= _MOST_CARRIED:
+            self.way.seams[offset] = (*self._stack[::-1],)
         if name == "IF":
             if is_live:
                 return self._branch()
@@ -143,8 +157,6 @@ class _Lifter:
                 self._require(not has_else, "an IF has two ELSEs")
                 self._branches.append((not runs, True))
         elif is_live:
-            if not self._alt and not self._holds_constant():
-                self.way.seams.append(offset)
             if data is not None:
                 self._stack.append(self._constant(data))
             elif opcode in _SHUFFLES:
@@ -160,21 +172,17 @@ class _Lifter:
         self._require(not self._stack, "the script leaves items behind, so no node would relay a spend")
         return self.way
 
-    def _holds_constant(self) -> bool:
-        """It is mostly where it was last found."""
-        stack, at = self._stack, self._last_constant
-        if at >= len(stack) or not stack[at].data:
-            self._last_constant = at = next((i for i, node in enumerate(stack) if node.data), len(stack))
-        return at < len(stack)
-
     def _branch(self) -> _Lifter | None:
         [condition] = self._take(1)
         if condition.data is not None:
             self._branches.append((bool(condition.number), False))
             return None
         other, way = copy(self), self.way
-        other.way = Route(way.script, way.limit, {**way.checks}, {**way.nodes}, [*way.seams], way.first_cut)
-        other.way.longest = way.longest
+        way.allowance.take(_NODE_BYTES * (len(way.nodes) + len(way.seams)), self.offset)
+        other.way = replace(
+            way, checks={**way.checks}, nodes={**way.nodes}, seams={**way.seams}, choices={**way.choices}
+        )
+        other.way.understood, other.way.explained, other.way.users = set(), set(), {}
         other._stack, other._alt, other._numbers = [*self._stack], [*self._alt], {*self._numbers}
         other._branches = [*self._branches, (False, False)]
         other._check(other._node("NOT", other._number(condition)))
@@ -226,6 +234,7 @@ class _Lifter:
     def _fetch(self, name: str, depth: Vertex) -> None:
         if depth.number is None:
             self._require(name == "PICK", "a ROLL at a computed depth is not understood")
+            self.way.allowance.take(8 * len(self._stack), self.offset)
             lookup = self._new(
                 ("LOOKUP", self.offset), Vertex("LOOKUP", (depth,), stack=(*self._stack[::-1],))
             )
@@ -253,11 +262,13 @@ class _Lifter:
     def _check(self, condition: Vertex) -> None:
         if condition.data is None:
             self.way.checks.setdefault(condition, self.offset)
+            self._require(len(self.way.checks) <= MOST_CHECKS, f"it has over {MOST_CHECKS:,} checks")
         else:
             self._require(condition.number, "this check fails for every spend")
         if sized := size_required(condition):  # from here on, the item is a cut that has that size
             item, cut = sized[0], self._node("LEFT", sized[0], self._constant(encode(sized[1])))
             for stack in (self._stack, self._alt):
+                self.way.allowance.take(8 * len(stack), self.offset)
                 stack[:] = [cut if each is item else each for each in stack]
 
     def _number(self, node: Vertex) -> Vertex:
@@ -273,17 +284,18 @@ class _Lifter:
     def _constant(self, data: bytes) -> Vertex:
         key = ("CONST", data)
         if key not in self.way.nodes:
-            self._constant_bytes += len(data)
-            self._require(self._constant_bytes <= _MOST_CONSTANT_BYTES, "its constants take too much memory")
+            self.way.allowance.take(2 * len(data), self.offset)
             self._new(key, Vertex("CONST", (), decode(data), data, len(data)))
         return self.way.nodes[key]
 
     def _node(self, op: str, *args: Vertex) -> Vertex:
         if args[0].data is not None and all(arg.data is not None for arg in args):
             try:
-                return self._constant(fold(op, [arg.data or b"" for arg in args]))
+                data = fold(op, [arg.data or b"" for arg in args])
             except (ValueError, ZeroDivisionError):
                 raise Uncertified(self.offset, f"{op} stops the script, or is not understood") from None
+            self.way.allowance.take(len(data) + len(args[0].data), self.offset)
+            return self._number(self._constant(data)) if op in NUMERIC else self._constant(data)
         if op in _SYMMETRIC and _rank(args[0]) > _rank(args[1]):
             args = args[::-1]
         node = Vertex(op, args, size=None if op in NUMERIC else _size(op, args))

@@ -66,7 +66,7 @@ class Matcher:
 
     def own_checks(self) -> list[Vertex]:
         """Those that are open, and that read the hints that have been taken."""
-        return [check for check in self.way.open_checks() if check.items & self._taken]
+        return [check for check in self.way.open_checks() if check.args and check.items & self._taken]
 
     def take(self, count: int, name: str) -> list[Vertex]:
         self.require(len(self._ranges) >= count, f"{name} is not checked to be below q")
@@ -97,10 +97,11 @@ class Matcher:
     def string_equal_to(self, marks: Marks, name: str) -> Spelled:
         """The next hint of that size. `finish` looks for its check, which may read later hints too."""
         items = [item for item, (size, _) in self.text.sizes.items() if 8 * size == len(marks)]
-        items = [item for item in items if item not in self.way.users and item.items > self._taken]
+        items = [item for item in items if item not in self.way.users]
         self.require(items, f"no hint has the size of {name}")
         item = min(items, key=lambda each: each.items)
-        self.text.take_sized(item, item)
+        self.way.claim(item, item)
+        self.text.take_sized(item)
         self._owed.append((Cut(item, 0, len(marks) // 8), marks, name))
         return self.spelling.of_text([self._owed[-1][0]])
 

@@ -4,7 +4,9 @@ For a walk, they test values N and D, with D/N = (a·Δx, b·Δy) for constants 
 walk ends from where it should. So N ≠ 0 and D = 0 put a point in G2, or confirm a multiple. For an equation,
 they test a value f that is F·d^λ·K up to Fq6, where F is the product of the Miller values and of the tables'
 entries, and d comes from six hints. So f in Fq6* gives F·K a final power of one. The identities are between
-rational functions on an irreducible variety, so they hold wherever both sides are defined.
+rational functions on an irreducible variety, so they hold wherever both sides are defined. A walk's end is
+defined even past a vertical chord, and at infinity it forces N = 0. A line that is zero at P = (0, 0)
+divides f, which then fails its test.
 """
 
 from collections.abc import Callable, Iterator, Sequence

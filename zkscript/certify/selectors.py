@@ -1,11 +1,12 @@
 """Selectors: the items of an unlocking script that choose branches, and do nothing else."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from zkscript.certify.folding import fold
 from zkscript.certify.graph import NUMERIC, Route, Vertex, cone, decode, encode
 
-_MOST_VALUES, _USUAL_VALUES = 1 << 12, 64
+_MOST_VALUES, _USUAL_VALUES, _STEP = 1 << 12, 64, 200
 _PLAIN = {*NUMERIC, "CONST", "ITEM"} - {"SIZE", "CHECKSIG", "MUL"}
 
 
@@ -23,9 +24,10 @@ def is_impossible(way: Route) -> bool:
                     if check.items == item.items and _is_plain(check)
                     if all(node.op == "NUM" for node in cone([check]) if item in node.args)
                 ]
-                if of_number and not _can_pass(of_number, stop):
-                    return True
-    return False
+                if of_number:
+                    left = _passing(way, of_number, way.choices.get(item.items, range(stop)))
+                    way.choices[item.items] = [value for value, _ in left]
+    return not all(way.choices.values())
 
 
 def selections(way: Route) -> Iterator[Vertex]:
@@ -37,7 +39,10 @@ def selections(way: Route) -> Iterator[Vertex]:
         is_apart = all(
             check.items == items and check not in way.explained and _is_plain(check) for check in checks
         )
-        if is_apart and _can_pass(checks, min([_MOST_VALUES, *(stops or [_USUAL_VALUES])])):
+        tried = way.choices.get(items, range(min([_MOST_VALUES, *(stops or [_USUAL_VALUES])])))
+        for _, computed in islice(_passing(way, checks, tried) if is_apart else (), 1):
+            for node, value in computed.items():
+                way.admit(node, decode(value))
             yield from checks
 
 
@@ -45,9 +50,14 @@ def _is_plain(check: Vertex) -> bool:
     return all(node.op in _PLAIN for node in cone([check]))
 
 
-def _can_pass(checks: Sequence[Vertex], stop: int) -> bool:
+def _passing(
+    way: Route, checks: Sequence[Vertex], tried: Sequence[int]
+) -> Iterator[tuple[int, dict[Vertex, bytes]]]:
+    """The values that pass them all, each with what is computed from it."""
     nodes = cone(checks)
-    for value in range(stop):
+    work = _STEP * len(nodes) + sum(node.size or 0 for node in nodes) * len(nodes)
+    for value in tried:
+        way.allowance.take(work, way.checks[checks[0]])
         values: dict[Vertex, bytes] = {}
         try:
             for node in nodes:
@@ -56,5 +66,4 @@ def _can_pass(checks: Sequence[Vertex], stop: int) -> bool:
         except ZeroDivisionError:
             continue
         if all(decode(values[check]) for check in checks):
-            return True
-    return False
+            yield value, values

@@ -1,5 +1,6 @@
 """Says where a number comes from, in the words that a user gives its source."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from zkscript.certify.graph import Route, Vertex
 from zkscript.certify.spend import AMOUNT_LIMIT, SpendChecks
 from zkscript.certify.strings import Cut, Strings, Text, backwards, joined
 
-_DIGEST_LIMIT, _DEEPEST_HASH = 1 << 253, 8
+_DIGEST_LIMIT, _DEEPEST_HASH, _LONGEST_NAME = 1 << 253, 8, 100_000
 
 
 class Provenance(NamedTuple):
@@ -19,9 +20,9 @@ class Sources:
     def __init__(self, way: Route, text: Strings, spend: SpendChecks, r: int) -> None:
         self._way, self._text, self._spend, self.r = way, text, spend, r
         self._inputs: dict[Vertex, Provenance | None] = {}
-        self._facts: dict[Vertex, set[Vertex]] = {}
+        self._facts: dict[Vertex, set[str]] = {}
         self._halved: dict[str, Vertex] = {}
-        self._used: set[Vertex] = set()
+        self._used: set[str] = set()
 
     def __call__(self, node: Vertex) -> Provenance | None:
         """For a node that is a public input, and so is below r."""
@@ -34,11 +35,13 @@ class Sources:
         return source.most if (source := self(node)) else None
 
     def is_sighash(self, digest: Vertex) -> bool:
-        return digest in self._spend.sighashes
+        return digest is self._spend.sighash
 
-    def facts_in(self, node: Vertex) -> set[Vertex]:
-        """The numbers of the spend that go whole into an input."""
-        return self._facts[node]
+    def facts_in(self, inputs: Sequence[Vertex]) -> set[str]:
+        """The numbers of the spend that go whole into these. To read any other puts a hidden limit on it."""
+        for node, facts in self._facts.items():
+            node.require(node in inputs or not facts, "a number of the spend is read, and is no input")
+        return {fact for node in inputs for fact in self._facts[node]}
 
     def _input(self, node: Vertex) -> Provenance | None:
         if source := self._fact(node, self.r):
@@ -49,7 +52,7 @@ class Sources:
                 if (stop == self.r or (1 < stop < self.r and stop.bit_count() == 1)) and self._text.held_to(
                     node, 0, stop
                 ):
-                    self._way.claim(item, node)
+                    self._way.claim(item, node, self)
                     return Provenance("free" if stop == self.r else f"free:{stop.bit_length() - 1}", stop - 1)
             case Vertex("MOD", (number, Vertex(number=limit))) if limit == _DIGEST_LIMIT:
                 match backwards(self._text.unsigned(number)):
@@ -82,7 +85,7 @@ class Sources:
             return None
         node.require(limit <= stop or self._text.held_to(node, 0, stop), f"{name} has no range check")
         self._text.understand(node)
-        self._used.add(node)
+        self._used.add(name)
         return Provenance(name, min(limit, stop) - 1)
 
     def _digest(self, digest: Vertex, depth: int) -> str:
@@ -92,26 +95,29 @@ class Sources:
         runs = groupby(
             self._text(digest.args[0]), lambda piece: piece.base if isinstance(piece, Cut) else None
         )
-        fields = [self._field(digest, (*pieces,), depth) for _, pieces in runs]
+        fields: list[str] = []
+        for _, pieces in runs:
+            fields += self._fields(digest, (*pieces,), depth, len(fields))
+            digest.require(sum(map(len, fields)) <= _LONGEST_NAME, "what is hashed here is too long")
+        self._way.allowance.take(100 * sum(map(len, fields)), digest.offset)
         digest.require(fields.count("bytes") <= 1, "what is hashed here could be read in several ways")
         return f"sha256({','.join(fields)})"
 
-    def _field(self, digest: Vertex, text: Text, depth: int) -> str:
+    def _fields(self, digest: Vertex, text: Text, depth: int, place: int) -> list[str]:
         match text:
             case (bytes(data),):
-                return f"0x{data.hex()}"
+                return [f"0x{data.hex()}"]
             case (Cut(Vertex("SHA256") as inner, 0, 32), *rest) if all(each == text[0] for each in rest):
-                return ",".join([self._digest(inner, depth + 1)] * len(text))
-            case (Cut(Vertex("ITEM") as item, 0, None),):
-                self._way.claim(item, digest)
-                return "bytes"
-            case (Cut(item, 0, int(size)),) if self._text.sizes.get(item, (0,))[0] == size:
-                self._text.take_sized(item, digest)
-                return f"bytes:{size}"
+                return [self._digest(inner, depth + 1)] * len(text)
+            case (Cut(Vertex("ITEM") as item, 0, stop),) if self._text.sizes.get(item, (None,))[0] == stop:
+                self._way.claim(item, digest, (self, place))
+                if stop:
+                    self._text.take_sized(item)
+                return [f"bytes:{stop}" if stop else "bytes"]
         forward = joined(*text)
         match forward[0] if len(forward) == 1 else backwards(text):
             case Cut(Vertex("NUM2BIN", (number, _), size=int(room)), 0, int(size)):
                 fact = self._fact(number, 256**size)
                 if fact and room > fact.most.bit_length() // 8:
-                    return f"{fact.name}:u{8 * size}{'le' if len(forward) == 1 else 'be'}"
+                    return [f"{fact.name}:u{8 * size}{'le' if len(forward) == 1 else 'be'}"]
         raise digest.refusal("what is hashed here is not understood")

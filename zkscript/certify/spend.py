@@ -5,7 +5,7 @@ Then comes the script. It ends with the coin's amount (8), nSequence (4), hashOu
 the flag (4).
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from zkscript.certify.binding import ALL_FORKID, bound_digest
 from zkscript.certify.demands import (
@@ -31,11 +31,13 @@ class SpendChecks:
         self._way, self._text = way, text
         self.state_length = _state_length(way)
         self.demands: list[Demand] = []
-        self.sighashes: set[Vertex] = set()
+        self.sighash: Vertex | None = None
         self.changes: dict[Vertex, tuple[str, int]] = {}
         """The spender's numbers that go into the next coin, each with its name and its limit."""
         self.fields: dict[Text, str] = {}
         """The verified bytes that a public input may be read from."""
+        self._named: list[tuple[Vertex, set[str]]] = []
+        """For each output that must pay to an address, where that is checked, and its two facts."""
         self._preimage: Vertex | None = None
         self._is_whole_script = False
         self._read_binding()
@@ -45,6 +47,21 @@ class SpendChecks:
             self._read_heights(others)
             self._read_state()
             self._read_outputs(others)
+            self._require_reasons(others)
+
+    def require_stated(self, facts: set[str]) -> None:
+        """These are what the way's proofs are about."""
+        for hint, (name, _) in self.changes.items():
+            hint.require(name in facts, f"the spender chooses {name}, and no proof is about it")
+        for check, names in self._named[-1:]:
+            check.require(names & facts, "an output must pay to an address, and no proof is about it")
+
+    def _require_reasons(self, others: dict[Text, Vertex]) -> None:
+        """A certificate lists no check on the inputs but as a part of some demand."""
+        kinds = {*map(type, self.demands)}
+        for outpoints, check in others.items():
+            needs_first = self._named or kinds & {NeedsNextCoin, NeedsPayment}
+            check.require(needs_first if outpoints else NeedsHeight in kinds, "no demand needs this check")
 
     def _field(self, start: int, stop: int) -> Cut:
         assert self._preimage
@@ -73,7 +90,7 @@ class SpendChecks:
     def _read_binding(self) -> None:
         for check in self._way.open_checks():
             match digest := bound_digest(check, self._text):
-                case Vertex("SHA256", (Vertex("SHA256", (Vertex("ITEM") as item,)),)) if not self._preimage:
+                case Vertex("SHA256", (Vertex("SHA256", (Vertex("ITEM") as item,)),)):
                     self._preimage, cut = item, self._way.first_cut
                     self._is_whole_script = cut is None or cut > check.offset
                     self._text.allow(item, _HEAD + _TAIL + _VALUE * self.state_length)
@@ -81,9 +98,11 @@ class SpendChecks:
                     pass
                 case _:
                     continue
+            # After a CODESEPARATOR, a second binding would be to another hash.
+            check.require(not self.sighash, "the transaction is bound twice")
             self._way.claim(item, check)
             self._text.explain(check)
-            self.sighashes.add(digest)
+            self.sighash = digest
 
     def _read_secrets(self) -> None:
         for check in self._way.open_checks():
@@ -107,9 +126,9 @@ class SpendChecks:
                                 is_whole = self._required((Cut(signature, -1),), (ALL_FORKID,))
                                 self.demands.append(NeedsSignature(key_hash, is_whole))
 
-    def _read_inputs(self) -> list[Text]:
-        """For each check that the coin is the first input, the outpoints that may follow."""
-        others: list[Text] = []
+    def _read_inputs(self) -> dict[Text, Vertex]:
+        """Each check that the coin is the first input, by the outpoints that may follow."""
+        others: dict[Text, Vertex] = {}
         for check, outpoints in self._hashed_twice_to(self._field(4, 36)):
             match outpoints:
                 case (first,) if first == self._field(68, _HEAD):
@@ -119,10 +138,10 @@ class SpendChecks:
                 case _:
                     continue
             self._text.explain(check)
-            others.append(outpoints[1:])
+            others[outpoints[1:]] = check
         return others
 
-    def _read_heights(self, others: list[Text]) -> None:
+    def _read_heights(self, others: Collection[Text]) -> None:
         for check in self._way.open_checks():
             match check:
                 case Vertex("WITHIN", (time, Vertex(number=int(height)), Vertex(number=stop))) if (
@@ -149,7 +168,7 @@ class SpendChecks:
             if self._required((self._field(start - len(marker), start),), (marker,)):
                 self.fields |= {(self._state(number),): f"state:{number}" for number in range(1, count + 1)}
 
-    def _read_outputs(self, others: list[Text]) -> None:
+    def _read_outputs(self, others: Collection[Text]) -> None:
         match [*self._hashed_twice_to(self._field(-40, -8))]:
             case [(check, (*next_coin, Cut(Vertex("ITEM") as outputs, 0, None)))]:
                 self._way.claim(outputs, check)
@@ -158,8 +177,9 @@ class SpendChecks:
         if next_coin:
             self.demands.append(self._next_coin(check, next_coin))
         paid, named = self._read_payments(outputs), 0
-        while not paid and self._read_address(outputs, named, named + bool(next_coin)):
-            named += 1
+        while not paid and (fields := self._read_address(outputs, named, named + bool(next_coin))):
+            self.fields, named = self.fields | fields, named + 1
+            self._named.append((check, {*fields.values()}))
         self._text.allow(outputs, _OUTPUT * (paid + named))
         self._text.explain(check)
         if next_coin or paid or named:
@@ -183,18 +203,17 @@ class SpendChecks:
             count += 1
         return count
 
-    def _read_address(self, outputs: Vertex, place: int, index: int) -> bool:
+    def _read_address(self, outputs: Vertex, place: int, index: int) -> dict[Text, str]:
         amount, before, key_hash, after = (
             Cut(outputs, _OUTPUT * place + start, _OUTPUT * place + stop)
             for start, stop in ((0, 8), (8, 12), (12, 32), (32, 34))
         )
         if not self._required((before, after), (_BEFORE_HASH + _AFTER_HASH,)):
-            return False
+            return {}
         last_first = (*(Cut(outputs, at, at + 1) for at in reversed(range(key_hash.start, after.start))),)
-        self.fields |= {(amount,): f"output:{index}:satoshis", last_first: f"output:{index}:address"}
-        return True
+        return {(amount,): f"output:{index}:satoshis", last_first: f"output:{index}:address"}
 
-    def _is_unparked(self, others: list[Text]) -> bool:
+    def _is_unparked(self, others: Collection[Text]) -> bool:
         undated = (self._field(-8, -4),), (bytes(4),)
         found = [
             check
@@ -203,6 +222,9 @@ class SpendChecks:
             if self._is_equality(a, *undated) and any(self._is_equality(b, each, ()) for each in others)
         ]
         self._text.explain(*found)
+        heights = [each for each in self.demands if isinstance(each, NeedsHeight)]
+        if heights:  # the spend is dated, so only the other half can hold
+            return bool(found) and heights[0].is_alone
         return self._required(*undated) or bool(found)
 
     def _next_coin(self, check: Vertex, text: list[bytes | Cut]) -> NeedsNextCoin:
@@ -251,7 +273,7 @@ class SpendChecks:
             )
             stop = min([stop for _, _, stop in self._way.range_of(hint)], default=AMOUNT_LIMIT)
             if op == "SUB" and 1 < stop < AMOUNT_LIMIT and not fee_cap and self._text.held_to(hint, 0, stop):
-                self._way.claim(hint.args[0], hint)
+                self._way.claim(hint.args[0], hint, "fee")
                 fee_cap = stop - 1
             else:
                 self._change(hint, "deposit" if op == "ADD" else "withdrawal", AMOUNT_LIMIT)
@@ -262,7 +284,7 @@ class SpendChecks:
         hint.require(
             is_new and self._text.held_to(hint, 0, limit), f"{name} is used twice, or has no range check"
         )
-        self._way.claim(hint.args[0], hint)
+        self._way.claim(hint.args[0], hint, name)
         self.changes[hint] = name, limit
 
 

@@ -63,7 +63,9 @@ class Strings:
         """The items that a check holds to a size, each with that size and that check."""
         for node in way.nodes.values():
             if node.op in _SHAPING:
-                self._texts[node] = self._text(node)
+                text = self._texts[node] = self._text(node)
+                made = (len(piece) for piece in text if isinstance(piece, bytes) and node.op != "CONST")
+                way.allowance.take(8 * len(text) + sum(made), node.offset)
 
     def __call__(self, node: Vertex) -> Text:
         return self._texts.get(node, (whole(node),))
@@ -79,9 +81,8 @@ class Strings:
         """An honest item has at least that many bytes, so it can be cut that far from either end."""
         self._allowed[item] = size
 
-    def take_sized(self, item: Vertex, user: Vertex) -> None:
+    def take_sized(self, item: Vertex) -> None:
         size, check = self.sizes[item]
-        self._way.claim(item, user)
         self.allow(item, size)
         self.explain(check)
 

@@ -62,7 +62,8 @@ class ByTower(PairingMethod):
         x, q = curve.seed, curve.q
         script.restart(curve.to_tower(g ** abs(x)), "the final power", curve.to_tower(h))
 
-        # It is a multiple of the final power that r does not divide. Any guess at a will do.
+        # It is a multiple of the final power that r does not divide. Any guess at a is sound if a and b have
+        # short digits in base q, as these do: the specification's degree must be low too.
         multiple, order = abs(curve.convention), q**4 - q**2 + 1
         a = 3 - (x - 1) * (x + q) * (x * x + q * q - 1) if x < 0 else 1 - q**3
         b = (multiple * order // curve.r - a) * pow(abs(x), -1, order)

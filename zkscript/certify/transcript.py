@@ -6,13 +6,15 @@ seed = SHA-256(01 ‖ digest ‖ numbers ‖ hints)     ρ and z are 24 bytes of
 
 import hashlib
 from collections.abc import Sequence
+from itertools import pairwise
 
 from zkscript.certify.demands import CHALLENGE_BYTES
 from zkscript.certify.graph import Vertex, cone, length
+from zkscript.certify.lifting import lift_alone
 from zkscript.certify.matching import Matcher
 from zkscript.certify.strings import Cut, Strings
 
-_MOST_SEAMS, _MOST_TRAILING_BYTES = 4096, 1024
+_DIGEST_PUSH = b"\x21\1"
 
 
 def _challenge_from(text: Strings, node: Vertex) -> Vertex | None:
@@ -73,25 +75,45 @@ class Hashes:
 
     def require_covers(self, computed: Sequence[Vertex]) -> None:
         """The seed must hash the scalars that these nodes read, and the code that computes them."""
-        script, given = self._script, {*self.numbers, self.rho, self.z}
+        script, given = self._script, {*self.numbers}
         lookups = [node for node in computed if node.op == "LOOKUP"]
         sources = {bit.whole.source for node in lookups for bit in script.digits.lookup(node).bits}
         self._seed.require(sources <= given, "an input is not hashed here")
-        indices = cone(lookups, lambda node: () if node in given else node.args)
-        first = min(node.offset for node in (*computed, *indices) if node not in given and node.data is None)
-        self._seed.require(self._is_sealed(first), "this does not hash the script's own code")
+        self._seed.require(self._is_sealed(lookups), "this does not hash the script's own code")
         script.text.understand(self.rho, self.z)
 
-    def _is_sealed(self, first: int) -> bool:
-        """Otherwise its author could add a multiple of M, chosen after z, that makes a forgery pass."""
+    def _is_sealed(self, lookups: Sequence[Vertex]) -> bool:
+        """Otherwise its author could add a multiple of M, chosen after z, that makes a forgery pass.
+
+        The code before the hashed code must tell it nothing, not even by the order in which it leaves the
+        stack. So the hashed code may use only different items, as the spender pushed them.
+        """
         way = self._script.way
-        blank, end = way.script.replace(self._digest, bytes(32)), way.checks[self._check]
-        if way.script.count(self._digest) != 1:
+        if (start := self._hashed_from()) is None:
             return False
-        for start in [seam for seam in way.seams if seam <= first][::-1][:_MOST_SEAMS]:
-            digest = hashlib.sha256(blank[start:end])
-            for at in range(end, end + _MOST_TRAILING_BYTES):
-                digest.update(blank[at : at + 1])
-                if digest.digest() == self._digest:
-                    return True
-        return False
+        alone, used = lift_alone(way.script, start, way.checks[self._check], way.limit), 0
+        read = [*alone.checks, *(node for node in alone.nodes.values() if node.op != "ITEM")]
+        for node in lookups:
+            twin, depths = alone.nodes.get(("LOOKUP", node.offset)), self._script.digits.lookup(node).depths
+            if not twin or max(depths) >= len(twin.stack):
+                return False
+            read += [twin.stack[depth] for depth in depths]
+        for node in read:
+            used |= node.items
+        entries = [entry for depth, entry in enumerate(way.seams[start]) if used >> depth & 1]
+        return all(entry.op == "ITEM" for entry in entries) and len({*entries}) == len(entries)
+
+    def _hashed_from(self) -> int | None:
+        """Where the code starts that has the digest, with zeros in the digest's one place."""
+        way, blank = self._script.way, _DIGEST_PUSH + bytes(32)
+        end = way.checks[self._check] + 1
+        stops = [end, *(seam for seam in way.seams if seam > end), len(way.script)]
+        for start in [seam for seam in way.seams if seam <= self._seed.offset][::-1]:
+            way.allowance.take(len(way.script) // 10 + 100 * len(stops), self._seed.offset)
+            code = way.script[start:end].replace(_DIGEST_PUSH + self._digest, blank)
+            digest = hashlib.sha256(code)
+            for at, stop in pairwise([end, *stops]):
+                digest.update(way.script[at:stop])
+                if digest.digest() == self._digest and code.count(blank) == 1:
+                    return start
+        return None

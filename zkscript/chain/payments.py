@@ -118,8 +118,9 @@ def pay(unlockers: Sequence[Unlocker], order: Order, lack: Lack = lambda part: N
 def _check_trust(unlocker: Unlocker, order: Order, paid: Paid) -> None:
     """Or else whoever hands over the verifier file could write themselves a payment into it."""
     verifier, way, payment, size = unlocker.verifier, paid.way, paid.payment, paid.tx.size()
-    # A confirmed lock's fee is high only where its values happen to be short.
-    if payment.fee > policy.fee(2 * size, order.fee_rate) and not verifier.is_confirmed:
+    # A file that this release would write has a high fee only where its values happen to be short.
+    is_high = payment.fee > policy.fee(2 * size, order.fee_rate)
+    if is_high and (verifier.is_certified or not verifier.is_confirmed):
         raise InputError(
             f"a fee of {payment.fee:,} satoshis is far above the {policy.fee(size, order.fee_rate):,} "
             f"that {size:,} bytes need, so nothing was sent: the verifier file misdescribes its script"

@@ -152,17 +152,20 @@ class Verifier:
     def is_certified(self) -> bool:
         """Whether it is another release's script, which this one would not make but can show to be right."""
         is_other = self.release != RELEASE and self._changed[:1] in (["locking_script"], ["threshold"])
-        if not is_other or certifying.uncovered(self.lock):
+        is_forged = self.is_first_release and not shorthand_of(self.lock)
+        if not is_other or is_forged or certifying.uncovered(self.lock):
             return False
         from zkscript.certify.certificate import certify  # py_ecc takes a second to load
 
-        limit = min(self.figures.longest_number, self.threshold or policy.MAX_NUMBER_BYTES)
+        limit = min(filter(None, (self.figures.longest_number, self.threshold, policy.MAX_NUMBER_BYTES)))
         try:
             certificate = certify(self.locking_script, certifying.parts_of(self.lock), limit)
             certifying.require_as_described(certificate, self.lock, self.is_first_release)
         except InputError:
             return False
-        return True
+        methods = {form.method for form in self.forms.values()}
+        is_as_stated = methods <= {each.method for each in certificate.witnesses}
+        return is_as_stated and certificate.bad_challenges <= self.figures.bad_challenges
 
     @cached_property
     def _changed(self) -> list[str]:
@@ -253,7 +256,8 @@ class Verifier:
     def _unchecked(self) -> list[str]:
         return [
             f"the script of release {self.release} is certified to demand what its file says. "
-            "Its hints' program and its estimate of time are not checked: try a proof with zkscript verify"
+            "Its hints' program, its labels and its estimate of time are not checked: "
+            "try a proof with zkscript verify"
         ] * self.is_certified
 
     @property

@@ -10,14 +10,14 @@ from zkscript.certify.statements.base import Specified
 
 
 class ProofSpec(Specified):
-    def __init__(self, method: PairingMethod, fixed: dict[int, int]) -> None:
+    def __init__(self, method: PairingMethod, count: int, fixed: dict[int, int]) -> None:
         super().__init__(method)
-        self.fixed = fixed
+        self.public, self.fixed = range(1, count + 1), fixed
         self.inputs: dict[int, Vertex] = {}
         """The node of each that is not fixed, once it is found."""
 
-    def named_inputs(self, count: int) -> Mapping[int, Vertex | str]:
-        return {i: self.inputs.get(i) or str(self.fixed.get(i, "ignored")) for i in range(1, count + 1)}
+    def named_inputs(self) -> Mapping[int, Vertex | str]:
+        return {i: self.inputs.get(i) or str(self.fixed.get(i, "ignored")) for i in self.public}
 
     def bytes_of(self, number: int) -> Spelled:
         """Of an input, little-endian."""
@@ -30,7 +30,7 @@ class ProofSpec(Specified):
         """One check must compare the same inputs of both, unless they are fixed at different values."""
         assert isinstance(other, ProofSpec)
         known = [{*each.inputs, *each.fixed} for each in (self, other)]
-        pairs = {i: (self.bytes_of(i), other.bytes_of(i)) for i in sorted(known[0] & known[1])}
+        pairs = {i: (self.bytes_of(i), other.bytes_of(i)) for i in self.public if i in known[0] & known[1]}
         for check, strings in self.script.strings_that_differ():
             words = [[each[at : at + 32] for at in range(0, len(each), 32)] for each in strings]
             for a, b in permutations(words, 2):

@@ -23,7 +23,7 @@ from zkscript.certify.sums import multiple_of
 
 class Groth16Spec(ProofSpec):
     def __init__(self, method: PairingMethod, key: PlainKey) -> None:
-        super().__init__(method, dict(key.fixed))
+        super().__init__(method, len(key.ic) - len(key.commitments) - 1, dict(key.fixed))
         script, self._key = self.script, key
         self.authority = replace(key, fixed=())
         a, b, c = (points.on_curve(script, degree, name) for name, degree in (("A", 1), ("B", 2), ("C", 1)))
@@ -70,7 +70,7 @@ class Groth16Spec(ProofSpec):
             challenge = spelling.modulo_r(expand_message(script, sum(hashes, ()), b"G16-BSB22", 48))
             is_power = spelling.scalar(weight) == pow(challenge, power, self.curve.r)
             weight.require(is_power, "a commitment is not multiplied by its power of the challenge")
-        return self.named_inputs(count - 1)
+        return self.named_inputs()
 
     def _hash(self, message: Spelled) -> Spelled:
         if self._key.commitment_hash == "sha256":

@@ -30,7 +30,7 @@ _U_BITS = 32
 
 class PlonkSpec(ProofSpec):
     def __init__(self, method: PairingMethod, key: PlainPlonkKey) -> None:
-        super().__init__(method, dict(key.fixed))
+        super().__init__(method, key.input_count, dict(key.fixed))
         script, curve, self._key, self.authority = self.script, self.curve, key, replace(key, fixed=())
         proof = self._proof = {name: points.on_curve(script, 1, name) for name in _PROOF}
         evaluations = [script.number(curve.r, "an evaluation") for _ in range(6)]
@@ -64,7 +64,7 @@ class PlonkSpec(ProofSpec):
             errors[point] += self.script.spelling.scalar(self._sum.inputs[number]) - self._scalars[name]
         for name, point in self._stored.items():
             self.script.require(errors[point] % self.curve.r == 0, f"{name} is multiplied by a wrong scalar")
-        return self.named_inputs(self._key.input_count)
+        return self.named_inputs()
 
     def _multipliers(self, evaluations: list[int]) -> dict[str, int]:
         """What each point is multiplied by, and u."""
@@ -104,7 +104,7 @@ class PlonkSpec(ProofSpec):
             return spelling.modulo_r(keccak256(script, start))
 
         key = b"".join(c.to_bytes(size, "big") for each in self._key.commitments for c in each or (0, 0))
-        inputs = (byte for i in range(self._key.input_count) for byte in self.bytes_of(i + 1)[::-1])
+        inputs = (byte for i in self.public for byte in self.bytes_of(i)[::-1])
         beta = challenge("A", "B", "C", start=(*key, *inputs))
         gamma = challenge(beta)
         alpha = challenge(beta, gamma, "Z")
@@ -118,18 +118,12 @@ class PlonkSpec(ProofSpec):
 
     def _find_inputs(self) -> None:
         """A guess: they are the numbers whose bytes are joined in front of A's."""
-        script, numbers = (
-            self.script,
-            [i + 1 for i in range(self._key.input_count) if i + 1 not in self.fixed],
-        )
+        script, numbers = self.script, [i for i in self.public if i not in self.fixed]
         [first] = script.holders(self._proof["A"][:1], "A")
         for node in script.way.nodes.values() if numbers else ():
             cuts = script.text(node) if node.op == "CAT" and node.items & first.node.items else ()
-            found = [
-                cut.base.args[0]
-                for cut in cuts
-                if isinstance(cut, Cut) and cut[0].op == "NUM2BIN" and not cut.start
-            ]
+            ends = (cut.base for cut in cuts if isinstance(cut, Cut) and not cut.start)
+            found = [each.args[0] for each in ends if each.op == "NUM2BIN"]
             if found[len(numbers) :][:1] == [first.node] and all(map(script.sources, found[: len(numbers)])):
                 self.inputs = dict(zip(numbers, found, strict=False))
                 return

@@ -51,6 +51,7 @@ class SignersSpec(_Signature):
 
     def require_apart(self, other: Specified) -> tuple[int, ...]:
         assert isinstance(other, SignersSpec)
+        self.script.require(len(self._messages) == 1, "a batch of aggregates is not understood")
         self.script.require_different(self._messages[0], other._messages[0], "two messages")
         return ()
 
