@@ -59,7 +59,7 @@ def test_a_payment_needs_its_guards(monkeypatch, left_out, reason):
         ("6368" * 7 + "{}", "more than 64 ways"),
         pytest.param(op.push(1 << 79_000).hex() + "769575{}", "longer than 10,000", id="a long constant"),
         pytest.param(
-            "0340420f8075".join(op.push(n).hex() for n in range(1, 200)) + "{}",
+            "0340420f8075".join(op.push(n).hex() for n in range(1, 220)) + "{}",
             "too much memory",
             id="memory",
         ),
@@ -180,6 +180,27 @@ def test_no_carry_may_depend_on_a_challenge():
         evaluation = Evaluation(way, None, Arithmetic(q, None), leaves)
         with pytest.raises(Uncertified, match="no polynomial") if is_refused else nullcontext():
             assert evaluation(quotient).hi == 24
+
+
+def evaluation_of(code, most):
+    """Of code that reads one number, and ends in one value."""
+    [way] = lift(code, 100)
+    [result], [number] = way.checks, [node for node in way.nodes.values() if node.op == "NUM"]
+    return Evaluation(way, None, Arithmetic(BN254.q, None), {number: Slot(0, most, 5, 1)}), number, result
+
+
+def test_no_string_is_taken_for_a_number_to_go_on_from():
+    evaluation, number, string = evaluation_of(op.push(40) + op.NUM2BIN, 99)
+    assert evaluation.scalar(string) == evaluation.known(number) == 5
+    assert evaluation.known(string) is None
+
+
+def test_a_carry_is_not_kept_when_its_dividend_is_read_anew():
+    evaluation, number, quotient = evaluation_of(op.push(4) + op.DIV, 3)
+    assert evaluation(quotient).hi == 0
+    evaluation.forget(quotient)
+    evaluation.assume(number, Slot(4, 7, 6, 1))
+    assert evaluation.scalar(quotient) == 1
 
 
 def require_on_curve(residual):

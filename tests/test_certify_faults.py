@@ -15,7 +15,9 @@ from zkscript.certify.certificate import certify
 from zkscript.certify.equations import InputSum, PairingClaim
 from zkscript.certify.graph import Uncertified
 from zkscript.certify.packed import ByPacked
+from zkscript.circuits.inputs import Free
 from zkscript.curves import BLS12_381, BN254, Combination, Term
+from zkscript.curves.hashing import uncompressed
 from zkscript.fields.sampled import checking
 from zkscript.fields.sampled.transcript import Transcript
 from zkscript.groth16 import commitments
@@ -270,6 +272,20 @@ def test_a_batch_must_differ_in_a_public_input_and_not_in_a_commitment(monkeypat
     verifier = zkscript.gen_verifier(key, method="sampled", inputs={1: "free:8"}, batch=2, allow_weak=True)
     with pytest.raises(Uncertified, match="different inputs"):
         certified(verifier)
+
+
+@EXHAUSTIVE
+def test_a_commitments_hash_must_be_reduced(monkeypatch):
+    """Its bytes go into the next hash."""
+
+    def unreduced(context, key, points, public):
+        return [*public, commitments._hashed(context, key, "hash", uncompressed(points[0]))]
+
+    monkeypatch.setattr(commitments, "with_hashes", unreduced)
+    monkeypatch.setattr(Free, "width", lambda self, r: 256)
+    key = key_with_commitments(BLS12_381, (), commitment_hash="sha256")
+    with pytest.raises(Uncertified, match="not the commitment's hash"):
+        certified(zkscript.gen_verifier(key, method="tower", inputs={1: 5}, allow_weak=True))
 
 
 def plonk_refusal():

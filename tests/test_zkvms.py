@@ -282,4 +282,4 @@ def test_what_the_fields_say():
 )
 def test_a_certificate_shows_the_public_values(zkvm, values):
     [[proof, *_]] = certified(lock(values, zkvm)).ways
-    assert any(f"sha256({values})" in each for each in proof.inputs)
+    assert any(f"sha256({values})" in each for each in proof.inputs[0])

@@ -19,7 +19,12 @@ _BITWISE = ("XOR", "AND", "INVERT", "LSHIFT", "RSHIFT")
 
 class Bits:
     def __init__(self, text: Strings, spelling: Spelling, named: Mapping[Hashable, int]) -> None:
-        self._text, self._spelling, self._named, self._allowance = text, spelling, named, Allowance()
+        self._text, self._spelling, self._named, self._allowance = (
+            text,
+            spelling,
+            named,
+            Allowance(1_000_000_000),
+        )
         self._values: dict[Vertex, Marks] = {}
 
     def of(self, spelled: Spelled) -> Marks:
@@ -66,5 +71,6 @@ class Bits:
                 return a[by:] + [0] * by
             case "RSHIFT":
                 return [0] * by + a[: len(a) - by]
+        self._allowance.take(100 * len(a) * (node.op == "AND"), node.offset)
         operation: Callable[[int, int], int] = xor if node.op == "XOR" else self.both
         return [*map(operation, a, self._joined(node.args[1]))]

@@ -98,7 +98,10 @@ def _name(script: Matcher, value: Vertex | str, nodes: Sequence[Vertex]) -> str:
     if not (source := script.sources(value)):
         raise value.refusal("where this input comes from is not understood")
     is_chosen = source.name.startswith("free") or source.name == "sha256" or "bytes" in source.name
-    value.require(not is_chosen or nodes.count(value) == 1, "one value of the spender's is two inputs")
+    value.require(
+        not is_chosen or [*nodes, *script.numbers].count(value) == 1,
+        "one value of the spender's has two uses",
+    )
     return source.name
 
 

@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import pairwise, permutations
 from typing import NamedTuple, TypeAlias
 
-from zkscript.certify.graph import Route, Vertex, cone, length
+from zkscript.certify.graph import Allowance, Route, Vertex, cone, length
 from zkscript.certify.strings import Cut, Strings
 
-_MOST_INDEX_BITS, _MOST_PLACES = 6, 1 << 18
+_MOST_INDEX_BITS, _MOST_PLACES, _PLACE_BYTES = 6, 1 << 18, 50
 Record: TypeAlias = tuple[Vertex, ...]
 
 
@@ -81,6 +81,7 @@ class Digits:
     def __init__(self, way: Route, text: Strings, most: Callable[[Vertex], int | None]) -> None:
         """`most` gives the bound of a node that is a public input."""
         self._way, self._text, self._most = way, text, most
+        self._allowance = Allowance(2_000_000_000)
         self._forms: dict[Vertex, _Form] = {}
         self._lookups: dict[Vertex, TableRead] = {}
 
@@ -89,6 +90,7 @@ class Digits:
             for each in cone(node.args, self._operands):
                 if each not in self._forms:
                     form = self._forms[each] = self._form(each)
+                    self._allowance.take(_PLACE_BYTES * len(form.places), each.offset)
                     self._way.admit(each, form.constant, form.most)
                     self._way.understood.add(each)
             form = self._forms[node.args[0]]

@@ -8,7 +8,7 @@ from operator import or_
 from typing import NamedTuple
 
 from zkscript.certify.digits import Bit, Digits
-from zkscript.certify.graph import Route, Vertex, cone, length
+from zkscript.certify.graph import NUMERIC, Route, Vertex, cone, length
 from zkscript.certify.polynomials import Expansion
 from zkscript.certify.slots import Arithmetic, Mark, Slot, Slotted, Spill, fixed_length, number
 
@@ -41,7 +41,8 @@ class Evaluation:
         self._values = {node: _Item(number({0: slot})) for node, slot in leaves.items()}
         self._has_challenges = any(isinstance(slot.mark, Expansion) for slot in leaves.values())
         self._most_degree = rules.q >> SPARE_BITS
-        self._carries: dict[tuple[Vertex, ...], Slot] = {}
+        self._divisions: dict[tuple[Vertex, ...], tuple[Slotted, tuple[Slotted, Slotted]]] = {}
+        """A quotient and a remainder share a carry, which holds for one way to read the dividend."""
         self._constants: dict[tuple[Vertex, bool], _Item] = {}
         self._bits: dict[Bit, int] = {}
         self._lookups: list[Vertex] = []
@@ -78,8 +79,8 @@ class Evaluation:
         return [each for i, each in enumerate(self._lookups, start=1) if reads >> i & 1]
 
     def known(self, node: Vertex) -> int | None:
-        """The mark of a node that has a value of one slot."""
-        slots = self._values[node].number.slots if node in self._values else {}
+        """The mark of a number that has one slot. A string has a size too, which `assume` would lose."""
+        slots = self._values[node].number.slots if node in self._values and node.op in NUMERIC else {}
         return int(slots[0].mark) if slots.keys() == {0} else None
 
     def reduced(self, node: Vertex) -> Mark:
@@ -138,6 +139,7 @@ class Evaluation:
             raise node.refusal(str(spill)) from None
         if value.size is None:
             self._way.admit(node, value.number.lo, value.number.hi)
+        node.require(value.number.lo <= value.number.hi, "no run can reach this")
         for slot in value.number.slots.values():
             if slot.degree >= self._most_degree:
                 raise node.refusal("a degree is too high to test at random")
@@ -189,9 +191,9 @@ class Evaluation:
             case Vertex("MOD", (operand, Vertex(number=2))) if a.lo >= 0 and a.hi < rules.q:
                 return _Item(rules.flag(("odd", self.scalar(operand))))
             case Vertex("DIV" | "MOD", (_, Vertex(number=int(size)) as divisor)) if size > 0:
-                carry = self._carries.get(node.args)
-                *results, self._carries[node.args] = rules.divide(a, self._value(divisor).number, carry)
-                return _Item(results[node.op == "MOD"])
+                if self._divisions.get(node.args, (None,))[0] is not a:
+                    self._divisions[node.args] = a, rules.divide(a, self._value(divisor).number)
+                return _Item(self._divisions[node.args][1][node.op == "MOD"])
         return None
 
     def _of_bytes(self, node: Vertex) -> _Item:

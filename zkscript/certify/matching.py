@@ -52,6 +52,8 @@ class Matcher:
         self._met: set[tuple[bool, frozenset[int]]] = set()
         self._holders: dict[int, Vertex] = {}
         self._unseen: list[tuple[int, Vertex]] = []
+        self.numbers: list[Vertex] = []
+        """The hints that `number` has given."""
         self._owed: list[tuple[Cut, Marks, str]] = []
         self._indexed = 0
         self._failure: Uncertified | None = None
@@ -92,7 +94,8 @@ class Matcher:
         found = [check for check in self._range_checks(self.way.checks, stop) if check.items > self._taken]
         self.require(found, f"{name} has no range check")
         self._taken |= found[0].items
-        return found[0].args[0]
+        self.numbers.append(found[0].args[0])
+        return self.numbers[-1]
 
     def string_equal_to(self, marks: Marks, name: str) -> Spelled:
         """The next hint of that size. `finish` looks for its check, which may read later hints too."""

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from zkscript.certify.evaluation import SPARE_BITS
 from zkscript.certify.graph import Route, Vertex, cone
 
+_MOST_TERMS, _MOST_BITS = 8, 2000
 _Linear: TypeAlias = dict[Vertex | None, Fraction]
 """A sum of multiples of numbers in [0, r). A DIV stands for its remainder, and None for one."""
 
@@ -122,4 +123,5 @@ class Scalars:
             if (form := self._linear(operand)) is None:
                 return None
             total |= {each: total.get(each, 0) + c * times for each, c in form.items()}
-        return total
+        is_short = all((c.numerator * c.denominator).bit_length() <= _MOST_BITS for c in total.values())
+        return total if is_short and len(total) <= _MOST_TERMS else None

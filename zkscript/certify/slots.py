@@ -198,11 +198,8 @@ class Arithmetic:
         low = {place: slot for place, slot in a.slots.items() if place < at}
         return number(low), number({place - at: slot for place, slot in a.slots.items() if place >= at})
 
-    def divide(self, a: Slotted, divisor: Slotted, carry: Slot | None) -> tuple[Slotted, Slotted, Slot]:
-        """The quotient and the remainder by a monic divisor, and the carry between those and the slots'.
-
-        For the same operands, pass the same carry again.
-        """
+    def divide(self, a: Slotted, divisor: Slotted) -> tuple[Slotted, Slotted]:
+        """The quotient and the remainder by a monic divisor. They differ from the slots' by a carry."""
         (top, lead), size = max(divisor.slots.items()), divisor.lo
         _require(size > 0 and lead.lo.bit_count() == 1, "this divisor is not understood")
         top += lead.lo.bit_length() - 1
@@ -215,13 +212,12 @@ class Arithmetic:
                 rest[to] = self._sum(rest[to], term, 1) if to in rest else term
         remainder, is_natural = number(rest), a.lo >= 0
         # Script rounds toward zero, and so up if the number is negative.
-        carry = carry or self.free(remainder.lo // size, remainder.hi // size + (not is_natural))
+        carry = self.free(remainder.lo // size, remainder.hi // size + (not is_natural))
         carried = number({0: carry})
         exact = self.add(remainder, self.multiply(divisor, carried), -1) if carried.slots else remainder
         return (
             number(self.add(number(quotient), carried).slots, (a.lo // size, a.hi // size + (a.hi < 0))),
             number(exact.slots, (0 if is_natural else 1 - size, size - 1 if a.hi > 0 else 0)),
-            carry,
         )
 
     def reduce(self, a: Slotted) -> Slotted:

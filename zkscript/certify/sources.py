@@ -22,6 +22,7 @@ class Sources:
         self._inputs: dict[Vertex, Provenance | None] = {}
         self._facts: dict[Vertex, set[str]] = {}
         self._halved: dict[str, Vertex] = {}
+        self._readers: dict[tuple[Vertex, int | None], Vertex] = {}
         self._used: set[str] = set()
 
     def __call__(self, node: Vertex) -> Provenance | None:
@@ -57,20 +58,26 @@ class Sources:
             case Vertex("MOD", (number, Vertex(number=limit))) if limit == _DIGEST_LIMIT:
                 match backwards(self._text.unsigned(number)):
                     case Cut(Vertex("SHA256") as digest, 0, 32):
-                        name = self._digest(digest, 0)
-                        self._text.understand(node)
+                        name = self._input_from(digest, node, None)
                         return Provenance(
                             {"sighash": "transaction", "sha256(bytes)": "sha256"}.get(name, name), limit - 1
                         )
         match self._text.unsigned(node):
             case (Cut(Vertex("SHA256") as digest, 0 | 16 as start) as half,) if half.size == 16:
-                self._text.understand(node)
-                name = self._digest(digest, 0)
+                name = self._input_from(digest, node, half.start)
                 node.require(
                     self._halved.setdefault(name, digest) is digest, "these are halves of two digests"
                 )
                 return Provenance(f"{name}[{start}:{half.stop}]", (1 << 128) - 1)
         return None
+
+    def _input_from(self, digest: Vertex, node: Vertex, half: int | None) -> str:
+        name = self._digest(digest, 0)
+        if "bytes" in name:
+            is_one = self._readers.setdefault((digest, half), node) is node
+            node.require(is_one, "one value of the spender's is two inputs")
+        self._text.understand(node)
+        return name
 
     def _fact(self, node: Vertex, stop: int) -> Provenance | None:
         """A number of the spend, which must be held below `stop` unless it is so by itself."""

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeAlias
 
-from zkscript.certify.graph import Route, Vertex, length
+from zkscript.certify.graph import Allowance, Route, Vertex, length
 from zkscript.certify.scalars import Scalar, Scalars
 from zkscript.certify.slots import Arithmetic, Slot, Slotted, fixed_length
 from zkscript.certify.sources import Sources
@@ -17,7 +17,7 @@ from zkscript.certify.strings import Cut, Strings
 Spelled: TypeAlias = tuple[Hashable, ...]
 """A known byte is its number. An item of the unlocking script, which may have any length, is one symbol."""
 SIGHASH: Spelled = (*(("sighash", i) for i in range(32)),)
-_LONGEST = 100_000
+_LONGEST, _LONGEST_HASH = 100_000, 64
 
 
 def known_bytes(spelled: Spelled) -> bytes | None:
@@ -36,6 +36,7 @@ class Spelling:
     ) -> None:
         self._way, self._text, self._sources, self._evaluate = way, text, sources, evaluate
         self._named, self._q, self._r = rules.named, rules.q, sources.r
+        self._allowance = Allowance()
         self._wholes: dict[Vertex, Spelled] = {}
         self.scalars = Scalars(way, sources.r, self._named.__getitem__, self._first_scalar)
 
@@ -99,6 +100,7 @@ class Spelling:
         if not text or not all(base and (base.op == "SHA256" or base in self._text.sizes) for base in bases):
             return ()
         spelled = self.of_text(text)[::-1]
+        node.require(len(spelled) <= _LONGEST_HASH, "this number is read from too many bytes")
         self._way.admit(node, 256 ** len(spelled) - 1)
         self._text.understand(node)
         return spelled
@@ -108,16 +110,16 @@ class Spelling:
         for piece in text:
             if isinstance(piece, bytes):
                 spelled += piece
-            elif piece.base in self._text.sizes and piece.size and piece.start >= 0:
-                spelled += self.little_endian(piece.base, self._text.sizes[piece.base][0])[
-                    piece.start : piece.stop
-                ]
+                continue
+            base = piece.base
+            if base in self._text.sizes and piece.size and piece.start >= 0:
+                spelled += ((base, piece.start + i) for i in range(min(piece.size, _LONGEST + 1)))
             else:
-                base = piece.base
                 base.require(base.op != "ITEM" or piece == Cut(base), "this cut is not understood")
                 whole = self._wholes[base] = self._wholes.get(base) or self._whole(base)
                 spelled += whole[piece.start : piece.stop]
-                base.require(len(spelled) <= _LONGEST, "this string is too long")
+            base.require(len(spelled) <= _LONGEST, "this string is too long")
+            self._allowance.take(64 * (piece.size or 1), base.offset)
         return (*spelled,)
 
     def _whole(self, node: Vertex) -> Spelled:

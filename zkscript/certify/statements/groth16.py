@@ -63,7 +63,8 @@ class Groth16Spec(ProofSpec):
             wanted = spelling.modulo_r(self._hash(message))
             node = self._sum.inputs.get(number)
             script.require(
-                node and spelling.scalar(node) == wanted, f"input {number} is not the commitment's hash"
+                node and spelling.scalars.is_reduced(node) and spelling.scalar(node) == wanted,
+                f"input {number} is not the commitment's hash",
             )
             hashes.append(self.bytes_of(number)[::-1])
         for power, weight in enumerate(self._weights, start=1):

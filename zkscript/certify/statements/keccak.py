@@ -11,15 +11,15 @@ from zkscript.certify.spelling import Spelled
 _RATE, _STATE, _DIGEST = 136, 200, 32  # bytes
 
 
-def keccak256(script: Matcher, message: Spelled) -> Spelled:
-    """For a message of a fixed length, whose last block is not known."""
+def keccak256(script: Matcher, message: Spelled, key_bytes: int = 0) -> Spelled:
+    """For a message of a fixed length. The blocks that lie in a key at its start take no hint."""
     size = _RATE - len(message) % _RATE
     padded, state = (*message, *(1 | 0x80 << 8 * size - 8).to_bytes(size, "little")), [0] * 8 * _STATE
     for at in range(0, len(padded), _RATE):
         block = script.bits.of((*padded[at : at + _RATE], *bytes(_STATE - _RATE)))
         state = permuted([*map(xor, state, block)], script.bits.both)
         is_last = at + _RATE == len(padded)
-        if max(state) > 1 or is_last:
+        if at + _RATE > key_bytes:
             hint = script.string_equal_to(state[: 8 * (_DIGEST if is_last else _STATE)], "a Keccak hash")
             state = script.bits.of(hint)
     return hint

@@ -35,7 +35,6 @@ class PlonkSpec(ProofSpec):
         proof = self._proof = {name: points.on_curve(script, 1, name) for name in _PROOF}
         evaluations = [script.number(curve.r, "an evaluation") for _ in range(6)]
         self._find_inputs()
-        script.require(not {*evaluations} & {*self.inputs.values()}, "an evaluation serves as an input")
         self._scalars = self._multipliers([*map(script.spelling.scalar, evaluations)])
 
         shifted = proof["Wxiw"]
@@ -94,18 +93,18 @@ class PlonkSpec(ProofSpec):
     def _challenges(self, evaluations: list[int]) -> tuple[int, ...]:
         script, spelling, size = self.script, self.script.spelling, length(self.curve.q)
 
-        def challenge(*pieces: int | str, start: Spelled = ()) -> int:
+        def challenge(*pieces: int | str, start: Spelled = (), key_bytes: int = 0) -> int:
             """Of scalars, and of the points with these names."""
             for each in pieces:
                 if isinstance(each, int):
                     start += spelling.big_endian(spelling.of_scalar(each), 32)
                 else:
                     start += sum((spelling.big_endian(c, size) for c in self._proof[each]), ())
-            return spelling.modulo_r(keccak256(script, start))
+            return spelling.modulo_r(keccak256(script, start, key_bytes))
 
         key = b"".join(c.to_bytes(size, "big") for each in self._key.commitments for c in each or (0, 0))
         inputs = (byte for i in self.public for byte in self.bytes_of(i)[::-1])
-        beta = challenge("A", "B", "C", start=(*key, *inputs))
+        beta = challenge("A", "B", "C", start=(*key, *inputs), key_bytes=len(key))
         gamma = challenge(beta)
         alpha = challenge(beta, gamma, "Z")
         xi = challenge(alpha, "T1", "T2", "T3")
