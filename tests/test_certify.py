@@ -203,6 +203,13 @@ def test_a_carry_is_not_kept_when_its_dividend_is_read_anew():
     assert evaluation.scalar(quotient) == 1
 
 
+def test_a_slots_bounds_cannot_outgrow_its_numbers_for_ever():
+    code = op.push(1 << 200) + op.ADD + op.push(2) + op.MOD + (op.DUP + op.MUL) * 12
+    evaluation, _, result = evaluation_of(code, BN254.q)
+    with pytest.raises(Uncertified, match="too wide"):
+        evaluation(result)
+
+
 def require_on_curve(residual):
     """Two items are held below q, and that code's result must be zero modulo q."""
     ranges = (op.pick(depth) + op.push(0) + op.push(BN254.q) + op.WITHIN + op.VERIFY for depth in range(2))

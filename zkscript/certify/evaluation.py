@@ -141,6 +141,8 @@ class Evaluation:
             self._way.admit(node, value.number.lo, value.number.hi)
         node.require(value.number.lo <= value.number.hi, "no run can reach this")
         for slot in value.number.slots.values():
+            if max(-slot.lo, slot.hi).bit_length() > 16 * self._way.limit:
+                raise node.refusal("a slot's bounds are too wide")
             if slot.degree >= self._most_degree:
                 raise node.refusal("a degree is too high to test at random")
         return value
