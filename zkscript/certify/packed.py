@@ -35,7 +35,7 @@ class _Tests(NamedTuple):
     nonzero: Vertex
 
 
-class _Draw:
+class _PackedDraw:
     """The script at random points, of which only those named are on the twist."""
 
     def __init__(
@@ -130,7 +130,7 @@ class _Draw:
         return [own, *others, *map(spec.conjugate, others)]
 
 
-_Drawn: TypeAlias = Callable[[Sequence[Point]], _Draw]
+_Drawn: TypeAlias = Callable[[Sequence[Point]], _PackedDraw]
 
 
 class ByPacked(PairingMethod):
@@ -155,7 +155,7 @@ class ByPacked(PairingMethod):
         points += [point for each in self.multiples for point in each]
         for ring in RINGS[self.curve.name]:
             try:
-                draw = partial(_Draw, script, ring, hints, points)
+                draw = partial(_PackedDraw, script, ring, hints, points)
                 self._require_multiples(draw, walks[: len(self.multiples)])
                 return self._require_claims(draw, claims, walks[len(self.multiples) :], ends)
             except Uncertified as refusal:
@@ -178,7 +178,7 @@ class ByPacked(PairingMethod):
     ) -> None:
         """What is the same at two random points is a constant."""
         curve, seconds = self.curve, [q.coordinates for claim in claims for _, q in claim.pairs]
-        draws, ratios, lasts = list[_Draw](), [], []
+        draws, ratios, lasts = list[_PackedDraw](), [], []
         for _ in range(2):
             draws.append(draw := drawn(seconds))
             ratios.append([*map(draw.ratio, walks)])

@@ -40,10 +40,10 @@ class BySampled(PairingMethod):
         )
         if check is None:
             raise script.refusal("the equation is not checked")
-        transcript, draws, constants = Hashes(script, check), list[_Draw](), []
+        transcript, draws, constants = Hashes(script, check), list[_SampledDraw](), []
         records = [records_of(script, len(claim.points)) for claim in claims]
         for _ in range(2):
-            draws.append(draw := _Draw(script, transcript, check))
+            draws.append(draw := _SampledDraw(script, transcript, check))
             for point, multiple in self.multiples:
                 draw.follow_multiple(point, multiple)
             constants.append([*map(draw.follow, claims, records)])
@@ -57,7 +57,7 @@ class BySampled(PairingMethod):
         self.bad_challenges = draws[0].bad_challenges
 
 
-class _Draw:
+class _SampledDraw:
     """The script against the specification, at random values of all that is hashed."""
 
     def __init__(self, script: Matcher, transcript: Hashes, check: Vertex) -> None:
