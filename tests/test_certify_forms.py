@@ -223,7 +223,7 @@ def test_several_statements_in_one_way_are_certified(method):
     ids=lambda each: str(each[0]),
 )
 @LONG
-@pytest.mark.exhaustive_for("packed", "next-state", "5")
+@pytest.mark.exhaustive_for("packed", "5")
 def test_every_source_is_named(method, sources):
     key, inputs = trapdoor(BLS12_381, len(sources)).key, dict(enumerate(sources, start=1))
     [[proof, *_]] = certified(zkscript.gen_verifier(key, method=method, inputs=inputs, allow_weak=True)).ways

@@ -272,7 +272,8 @@ def test_what_the_fields_say():
     assert "as short as 5" in statement(program=f"{5:064x}").dead_end
 
 
-@pytest.mark.exhaustive
+@pytest.mark.long
+@pytest.mark.exhaustive_for("risc0")
 @pytest.mark.parametrize(
     ("zkvm", "values"),
     [
