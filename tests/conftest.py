@@ -1,6 +1,7 @@
 import gc
 import os
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NoReturn
 
@@ -69,3 +70,9 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         case = item.name.partition("[")[2]
         if any(word in case for mark in item.iter_markers("exhaustive_for") for word in mark.args):
             item.add_marker(pytest.mark.exhaustive)
+
+
+@pytest.fixture
+def ticking_clock(monkeypatch):
+    """Processor time moves a quarter second at each reading, however fast the machine is."""
+    monkeypatch.setattr("zkscript.script.interpreter.thread_time", count(0, 0.25).__next__)

@@ -1,7 +1,6 @@
 """The solver that a verifier file carries: it needs no generator, and a hostile one does no harm."""
 
 import json
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -146,12 +145,10 @@ def test_no_memory_is_taken_for_the_size_that_a_file_states():
     assert run("verify verifier.json").stdout.startswith("Valid")
 
 
-def test_a_plan_or_a_script_that_runs_on_is_stopped(monkeypatch):
+def test_a_plan_or_a_script_that_runs_on_is_stopped(monkeypatch, ticking_clock):
     line = with_plan(
         steps=[["call", "residue/1", 12, 12]] * 100_000, inputs=[f"A.{axis}" for axis in "xy" * 6]
     )
-    start = time.thread_time()
-    monkeypatch.setattr("zkscript.script.interpreter.thread_time", lambda: 50 * (time.thread_time() - start))
     assert "still running after the limit" in refusal(line)
     saved(lock(7, 8))
     monkeypatch.setattr("zkscript.script.interpreter._LEAST_SECONDS", 0)

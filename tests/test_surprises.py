@@ -66,13 +66,12 @@ def test_an_unconfirmed_script_is_paid_what_it_holds_with_a_warning():
     assert [each["satoshis"] for each in report(SPEND)["required_payments"]] == [9000, 9000]
 
 
-def test_reading_a_lock_has_a_time_limit(monkeypatch):
+def test_reading_a_lock_has_a_time_limit(ticking_clock):
     saved(A)
     document = json.loads(Path("v.json").read_text())
     calls = [["hash_to_g2", {"hex": f"{i:04x}"}, {"hex": "00"}] for i in range(5000)]
     document["lock"] = {"name": "a", "formula": {"curve": "BLS12-381", "calls": calls}}
     Path("v.json").write_text(json.dumps(document))
-    monkeypatch.setattr("zkscript.script.interpreter._LEAST_SECONDS", 0)
     with pytest.raises(InputError, match=r"lock: formula: .*still running after the limit"):
         zkscript.read_verifier("v.json")
 
